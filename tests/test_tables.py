@@ -269,6 +269,33 @@ REFUSALS = {
 }
 
 
+ROW_NAMES = {
+    "counted": range(1, N + 1),
+    "from zero": range(N),
+    "a subset": range(3, 3 * N + 3, 3),
+    "shuffled": RNG.permutation(N) + 1,
+    "resampled": [f"{i // 2 + 1}{'.1' * (i % 2)}" for i in range(N)],
+    "words": [f"s{i}" for i in range(N)],
+    "mixed": [f"{'g' * (i % 2)}{i}" for i in range(N)],
+}
+
+
+@pytest.mark.parametrize("names", ROW_NAMES)
+@pytest.mark.parametrize("filled", [0, N // 5, N // 2, N])
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_row_names_never_shift_the_columns(read, names, filled, quote):
+    rows = [
+        [f"{quote}{name}{quote}", MASS[i], LEGS[i], "odd" * (i < filled)]
+        for i, name in enumerate(ROW_NAMES[names])
+    ]
+    try:
+        table = read(text(rows, ["mass", "legs", "note"]), "legs", task="regression", drop=["note"])
+    except ValueError as stop:
+        assert "than the header" in str(stop)
+    else:
+        assert table.y.tolist() == LEGS.tolist()
+
+
 @pytest.mark.parametrize("message", REFUSALS)
 def test_refusals_name_the_cause_in_one_line(read, message):
     with pytest.raises(ValueError, match=message) as refusal:

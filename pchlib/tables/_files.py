@@ -157,19 +157,22 @@ def _has_row_names(header: list[str], body: Rows, first_line: bytes) -> bool:
     if len(longer) <= len(body) * 0.75 or len(set(names)) < len(names):
         return False
     words = not any(map(_numbers.is_number, names))
-    named = words or names == [str(i + 1) for i in range(len(names))]
     in_quotes = first_line.startswith(b'"')
     if sum(bool(row[last + 1]) for row in longer) > len(body) * 0.75:
-        return in_quotes or named
+        return in_quotes or words or names == [str(i + 1) for i in range(len(names))]
     # The last column is sparse, or a delimiter closes each row. R alone quotes just one number.
     if in_quotes and not words and first_line.count(b'"') < 2 * len(header):
         return True
-    if named:
+    if sum(map(_is_fraction, names)) <= len(names) * 0.75:  # R calls a resampled row 7.1.
         raise ValueError(
             "the rows are one cell longer than the header, and end in an empty one: if the first "
             "cells are row names, begin the header with a delimiter, and if not, end it with one"
         )
     return False
+
+
+def _is_fraction(cell: str) -> bool:
+    return _numbers.is_number(cell) and bool(re.search(r"[.,]\d", cell))
 
 
 def _names(rows: Rows, at: int, reading: Reading) -> list[str]:
