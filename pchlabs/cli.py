@@ -11,7 +11,6 @@ _GRADERS = ["nbgrader", "gradescope"]
 _NEEDED = [
     "filelock",
     "IPython",
-    "jinja2",
     "latex2mathml",
     "mdit_py_plugins",
     "nbformat",

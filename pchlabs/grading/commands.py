@@ -83,7 +83,7 @@ def grade(
             _take_listings(whole, listed)
             _mark_all(whole, limits, workers or min(os.cpu_count() or 1, _MOST_WORKERS), progress)
             said += whole.take_entries()
-            said += _write(whole)
+            said += _write(whole, whole.standings())
         return "\n".join(dict.fromkeys([*said, *_refresh_term(folder)]))
 
 
@@ -99,19 +99,21 @@ def export(folder: Path, name: str, worksheet: Path | None = None) -> str:
             said += whole.take_entries()
             _take_listings(whole, read_roster(worksheet) if worksheet else None)
             _refuse_old_marks(whole)
-            said += _write(whole)
+            said += _write(whole, whole.standings())
         return "\n".join([*said, *_refresh_term(folder)])
 
 
 def export_term(folder: Path) -> str:
     """Export every lab that has marks, and write the sheet of them all."""
     with locked(folder):
-        said = migrate(folder)
+        said, labs = migrate(folder), {}
         for whole in _graded(folder):
             lines = whole.take_entries()
             _refuse_old_marks(whole)
-            said += [f"{whole.lab.name}:", *(f"  {line}" for line in [*lines, *_write(whole)])]
-        if not (labs := _term(folder)):
+            labs[whole.lab.name] = whole.standings()
+            lines += _write(whole, labs[whole.lab.name])
+            said += [f"{whole.lab.name}:", *(f"  {line}" for line in lines)]
+        if not labs:
             raise ValueError(f"{folder} has no marks yet: run pchlib labs grade first")
         write_files(folder, {TERM_SHEET: term_sheet(labs)}, remedy=_TO_RENEW_TERM)
     empty = sum(each.final_total is None for standings in labs.values() for each in standings)
@@ -127,15 +129,12 @@ def _graded(folder: Path) -> Iterator[_Class]:
                 yield _Class(folder, read_assignment(folder, name), course_roster(folder), record)
 
 
-def _term(folder: Path) -> dict[str, list[Standing]]:
-    return {whole.lab.name: whole.standings() for whole in _graded(folder)}
-
-
 def _refresh_term(folder: Path) -> list[str]:
     """Once there is a term's sheet, it must not fall behind the labs' own."""
     if (folder / TERM_SHEET).exists():
         try:
-            write_files(folder, {TERM_SHEET: term_sheet(_term(folder))}, remedy=_TO_RENEW_TERM)
+            labs = {whole.lab.name: whole.standings() for whole in _graded(folder)}
+            write_files(folder, {TERM_SHEET: term_sheet(labs)}, remedy=_TO_RENEW_TERM)
         except ValueError as error:
             return [f"The term's sheet is out of date: {error}."]
     return []
@@ -211,9 +210,9 @@ def _mark_all(whole: _Class, limits: Limits, workers: int, progress: Callable[[s
         pool.shutdown(cancel_futures=True)
 
 
-def _write(whole: _Class) -> list[str]:
+def _write(whole: _Class, standings: list[Standing]) -> list[str]:
     """The sheet's rows are recorded before it is written, so that no copy of it is a stranger."""
-    course, lab, standings = whole.course, whole.lab, whole.standings()
+    course, lab = whole.course, whole.lab
     said, rows = changed_marks(standings), [row_of(lab, each) for each in standings]
     whole.record.add(
         (each.student.folder, row)

@@ -13,7 +13,7 @@ from pchlabs.grading.session import Session
 from pchlabs.sources.handin import checking_cell
 from pchlabs.sources.lab import Lab
 from pchlabs.sources.numbers import PRACTICE
-from pchlabs.sources.parts import UNWRITTEN
+from pchlabs.sources.parts import UNWRITTEN, Part
 from pchlabs.sources.reading import read_labs
 
 _ISSUED_TO_SOMEONE = re.compile(r"""^ +student *= *(?!["'](practice|example)["'])""", re.M)
@@ -58,14 +58,13 @@ def mark_practice(path: Path, sources: Path | None, confined: bool) -> str:
         result = mark(lab, lab.issued[PRACTICE], notebook, limits)
     except ValueError as error:
         raise ValueError(f"{path} can't be marked: {error}") from None
-    lines, earned = [], 0
-    for part, hint in zip(lab.parts, result.hints, strict=True):
-        marks = 0 if hint else part.marks
-        lines.append(f"Part {part.number}  {marks}/{part.marks}  {hint or 'Correct.'}")
-        earned += marks
-    last = f"{earned} of {lab.automatic_marks}." + " Mark the written part by its rubric." * bool(
-        lab.written
-    )
+    lines = [
+        f"Part {part.number}  {part.score(hint)}/{part.marks}  {hint or 'Correct.'}"
+        for part, hint in zip(lab.parts, result.hints, strict=True)
+    ]
+    last = f"{sum(map(Part.score, lab.parts, result.hints))} of {lab.automatic_marks}."
+    if lab.written:
+        last += " Mark the written part by its rubric."
     return "\n".join([*lines, *result.notes, last])
 
 

@@ -60,7 +60,7 @@ def _reply_name(standing: Standing) -> str:
 def _lines(lab: Assignment, standing: Standing) -> list[_Line]:
     entered, lines = standing.work.entered, {}
     for part, score, hint in zip(lab.parts, standing.scores, standing.result.hints, strict=False):
-        is_changed = score != (0 if hint else part.marks)
+        is_changed = score != part.score(hint)
         remark = f"{hint} {_BY_HAND}".strip() if is_changed else hint or "Correct."
         lines[part.number] = _Line(f"Part {part.number}", f"{score:g} of {part.marks}", remark)
     for column, essay in zip(written_columns(lab), lab.written, strict=True):

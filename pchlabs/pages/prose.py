@@ -1,6 +1,7 @@
 """Markdown with mathematics, as HTML in which nothing can run or be fetched."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import nh3
 from latex2mathml.converter import convert
@@ -40,15 +41,11 @@ def _rendered(text: str, formula: Callable[[str, Mapping[str, bool]], str]) -> M
 def _as_mathml(tex: str, options: Mapping[str, bool]) -> str:
     bare = tex.replace(r"\begin{equation*}", "").replace(r"\end{equation*}", "")
     bare = bare.replace("{aligned}", "{align*}")
-    try:
-        if len(tex) <= _LONGEST_FORMULA:
-            return _CLEANER.clean(
-                convert(bare, display="block" if options["display_mode"] else "inline")
-            )
-    except (
-        Exception
-    ):  # Its errors have no common class. TeX with a mistake is shown as it was typed.
-        pass
+    display = "block" if options["display_mode"] else "inline"
+    if len(tex) <= _LONGEST_FORMULA:
+        # Its errors have no common class. TeX with a mistake is shown as it was typed.
+        with suppress(Exception):
+            return _CLEANER.clean(convert(bare, display=display))
     return Markup("<code>{}</code>").format(tex)
 
 

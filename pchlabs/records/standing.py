@@ -70,8 +70,8 @@ def standing_of(
     entered, submission = work.entered, work.standing
     result = work.marking.result if work.marking else Result()
     scores = [
-        float(entered.get(column, 0 if hint else marks))
-        for (column, marks), hint in zip(part_columns(lab).items(), result.hints, strict=False)
+        float(entered.get(column, part.score(hint)))
+        for column, part, hint in zip(part_columns(lab), lab.parts, result.hints, strict=False)
     ]
     by_hand = [*written_columns(lab), "adjustment", *([] if scores else part_columns(lab))]
     terms = [*scores, *(float(entered[column]) for column in by_hand if column in entered)]
@@ -120,9 +120,7 @@ def with_copies_noted(lab: Assignment, standings: list[Standing]) -> list[Standi
 
 
 def automatic_marks(lab: Assignment, result: Result) -> str:
-    earned = [
-        0 if hint else part.marks for part, hint in zip(lab.parts, result.hints, strict=False)
-    ]
+    earned = [part.score(hint) for part, hint in zip(lab.parts, result.hints, strict=False)]
     return as_text(sum(earned) if earned else None)
 
 

@@ -31,7 +31,7 @@ def main(root: Path) -> None:
         tests = [
             {
                 "name": f"Part {part.number}",
-                "score": 0 if hint else part.marks,
+                "score": part.score(hint),
                 "max_score": part.marks,
                 "output": " ".join([hint, *result.notes]) if hint else "Correct.",
                 "visibility": "after_published",

@@ -14,6 +14,10 @@ class Part(NamedTuple):
     marks: int
     answers: tuple[str, ...]  # The names of the student's variables.
 
+    def score(self, hint: str) -> int:
+        """Only a right part has no hint."""
+        return 0 if hint else self.marks
+
 
 class WrittenPart(NamedTuple):
     number: int
