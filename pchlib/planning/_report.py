@@ -2,7 +2,6 @@
 
 import math
 import textwrap
-from html import escape
 from typing import TYPE_CHECKING
 
 from pchlib.planning import _sentences
@@ -27,25 +26,15 @@ def text(plan: "Plan") -> str:
 
 
 def html(plan: "Plan") -> str:
-    def tagged(tag: str, *items: str) -> str:
-        return "".join(f"<{tag}>{escape(item)}</{tag}>" for item in items)
+    from jinja2 import Environment, PackageLoader
 
-    head, *body = _rows(plan)
-    opening = "".join(f"<p>{tagged('strong', a)} {escape(b)}</p>" for a, b in _opening(plan))
-    rows = "".join(f"<tr>{tagged('td', *row)}</tr>" for row in body)
-    lists = "".join(
-        f"<p>{tagged('strong', title)}</p><ul>{tagged('li', *items)}</ul>"
-        for title, items in _sections(plan)
-    )
-    # The classes keep MathJax from reading dollar signs in a column's name.
-    return (
-        '<div class="pch-plan tex2jax_ignore mathjax_ignore" '
-        'style="border-left: 3px solid #2b7fcb; padding-left: 0.9em; font-size: 0.92em">'
-        f"{opening}{tagged('p', _sentences.setting(plan))}"
-        '<div style="overflow-x: auto" tabindex="0">'
-        '<table class="table" style="white-space: nowrap">'
-        f"<thead><tr>{tagged('th', *head)}</tr></thead><tbody>{rows}</tbody></table></div>"
-        f"{lists}{tagged('p', _sentences.closing(plan))}</div>"
+    templates = Environment(loader=PackageLoader("pchlib.planning"), autoescape=True)
+    return templates.get_template("report.html").render(
+        opening=_opening(plan),
+        setting=_sentences.setting(plan),
+        rows=_rows(plan),
+        sections=_sections(plan),
+        closing=_sentences.closing(plan),
     )
 
 
