@@ -36,6 +36,7 @@ parts:
       - file: chapters/reference/instructors
   - caption: Reference
     chapters:
+      - file: chapters/reference/calculator
       - file: chapters/reference/notation
       - file: chapters/reference/glossary
       - file: chapters/reference/errata

@@ -5,6 +5,7 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+from _ext.calculator import extension as calculator
 from _ext.citations import extension as citations
 from _ext.execution import extension as execution
 from _ext.exercises import boxes
@@ -23,6 +24,7 @@ _PARTS = (
     site,
     figures,
     boxes,
+    calculator,
     notebooks,
     citations,
     slides,

@@ -12,7 +12,10 @@ from _ext.anchors import ANCHOR, number_of
 # Most of a page's bytes and none of its words, so they go before it is parsed.
 _BULK = re.compile(r"<(pre|script|style|template)\b.*?</\1>|<svg\b.*?</svg>", re.S)
 # What is folded is left out, because a snippet would give away a solution.
-_UNSEARCHED = "details, form, svg, .cell_input, .pch-controls, .pch-readout, .toctree-wrapper"
+_UNSEARCHED = (
+    "details, form:not(.pch-calculator), noscript, svg, .cell_input, .toctree-wrapper, "
+    ".pch-controls, .pch-readout, .pch-settings"
+)
 _STATEMENT = re.compile(rf"^(?=eq|lemma|theorem){ANCHOR.pattern}$")
 _FIGURE = re.compile(rf"^(?=fig){ANCHOR.pattern}$")
 _ENTRIES = "dl.py > dt[id], dl.glossary > dt[id]"
