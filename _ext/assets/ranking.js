@@ -1,7 +1,6 @@
-// Which passages answer a query, best first. Stemmer and stopwords are Sphinx's.
+// Which passages answer a query, best first: the places that it names, and then what lunr finds.
 const pchRanking = (() => {
-  const FORMULA = /\ue000\d+\ue000/g;
-  const WORD = /\b[ab]\.\d+|\d+(?:\.\d+)*|\p{L}+/giu;
+  const { words, stem, isFiller, speller } = pchWording;
   // What a reader may call each kind of place, and the anchors to try for it.
   const KINDS = [
     ["equation|equ|eqn|eqs?|formula|inequality", ["eq"]],
@@ -15,22 +14,9 @@ const pchRanking = (() => {
   const NUMBER = String.raw`(?:[ab][.-]?\d+|\d+(?:[.-]\d+)?|\b[ab])\b`;
   const BARE = new RegExp(String.raw`^(${NUMBER})$|[(\[]\s*(${NUMBER})\s*[)\]]`);
 
-  const stemmer = new Stemmer();
-  const stems = new Map();
-  function stem(word) {
-    const lower = word.toLowerCase();
-    if (!stems.has(lower)) {
-      // The book writes "generalisation" and the paper "generalization".
-      const plain = lower.normalize("NFD").replace(/\p{M}/gu, "");
-      stems.set(lower, stemmer.stemWord(plain.replace(/(?<=...)is(?=ation|e[drs]?$|ing$)/, "iz")));
-    }
-    return stems.get(lower);
-  }
-  const words = (text) => text.replace(FORMULA, " ").match(WORD) ?? [];
   const passages = PCH_INDEX.passages.map((passage) => ({
     ...passage,
-    titleStems: words(passage.title).map(stem),
-    textStems: words(passage.text).map(stem),
+    stems: { title: words(passage.title).map(stem), text: words(passage.text).map(stem) },
   }));
   const named = (test) => passages.filter((passage) => passage.name && test(passage));
 
@@ -58,62 +44,68 @@ const pchRanking = (() => {
     // A name may be imported from a module other than the one that documents it.
     const moved = exact.length || modules.length ? [] : ending(name.split(".").pop());
     const phrase = words(typed).map(stem).join(" ");
-    const terms = named((each) => each.kind === "term" && each.titleStems.join(" ") === phrase);
+    const terms = named((each) => each.kind === "term" && each.stems.title.join(" ") === phrase);
     return [...modules, ...exact, ...moved, ...terms];
   }
 
-  // Every word must occur. Rare words, titles, short passages and the exact phrase count most,
-  // and the teaching comes before the exercises and the library.
-  function byWords(query, matches) {
-    const counts = passages.map((passage) =>
-      matches.map((match) => [passage.titleStems, passage.textStems].map((all) => all.filter(match).length)),
-    );
-    const rarity = matches.map((_, at) =>
-      Math.log(1 + passages.length / counts.filter((row) => row[at].some(Boolean)).length),
-    );
+  const builder = new lunr.Builder();
+  builder.field("title");
+  builder.field("text");
+  passages.forEach(({ stems, kind, name }, id) => {
+    // The teaching comes before the exercises and the library.
+    builder.add({ id, ...stems }, { boost: kind === "object" || name.startsWith("exercise") ? 0.5 : 1 });
+  });
+  const index = builder.build();
+  const respell = speller(passages.flatMap(({ title, text }) => words(`${title} ${text}`)));
+
+  // The passages that have every word, or failing that as many as any has, if that is half.
+  // The exact phrase counts double.
+  function byWords(query) {
+    const terms = [...new Set(words(query).filter((word) => !isFiller(word)).map(stem))];
     const phrase = ` ${words(query).map(stem).join(" ")} `;
-    const score = (passage, row) => {
-      const damping = 0.6 + passage.textStems.length / 400;
-      const each = row.map(([title, text], at) => rarity[at] * (Math.min(title, 1) + text / (text + damping)));
-      const whole = ` ${[...passage.titleStems, ...passage.textStems].join(" ")} `.includes(phrase);
-      const weight = (whole ? 2 : 1) * (passage.kind === "object" || passage.name.startsWith("exercise") ? 0.5 : 1);
-      return weight * each.reduce((sum, part) => sum + part, 0);
-    };
-    return passages
-      .map((passage, at) => [passage, counts[at]])
-      .filter(([, row]) => row.length && row.every((pair) => pair.some(Boolean)))
-      .map(([passage, row]) => [passage, score(passage, row)])
-      .sort((one, other) => other[1] - one[1])
-      .map(([passage]) => passage);
+    const found = (terms.length ? index.query((all) => all.term(terms)) : []).map(({ ref, score, matchData }) => {
+      const { title, text } = passages[ref].stems;
+      const whole = ` ${[...title, ...text].join(" ")} `.includes(phrase);
+      return { passage: passages[ref], score: whole ? 2 * score : score, held: Object.keys(matchData.metadata) };
+    });
+    const most = Math.max(0, ...found.map(({ held }) => held.length));
+    const best = found.filter(({ held }) => held.length === most && most >= terms.length / 2);
+    return { best: best.sort((one, other) => other.score - one.score), partial: most < terms.length };
   }
 
-  // A word that the book never uses may be the start of one that it does.
-  function matcher(word) {
-    const root = stem(word);
-    const used = passages.some((each) => [each.titleStems, each.textStems].some((all) => all.includes(root)));
-    return used || !/^\p{L}{3}/u.test(word) ? (other) => other === root : (other) => other.startsWith(root);
+  // A formula is marked whole, and only for a number: a letter would light up most of them.
+  function marksIn({ text }, held) {
+    const pieces = text.match(/\ue000\d+\ue000|[\p{L}]+|\d+(?:[.,]\d+)*/gu) ?? [];
+    const counts = (piece) => (word) => held.includes(stem(word)) && (piece[0] !== "\ue000" || /\d/.test(word));
+    return [...new Set(pieces)].filter((piece) => words(piece).some(counts(piece)));
   }
 
-  /** The hits, each with `marks`: the strings to highlight in it. */
+  function mentionsOf(place) {
+    const label = place?.title.match(/^Equation (\(.*\))|^([A-Z]\w+ [\w.]*\w)/);
+    if (!label) return [];
+    const mention = label[1] ?? label[2];
+    const pattern = new RegExp(`${mention.replace(/[().]/g, "\\$&")}(?!\\.?\\d)`);
+    return passages.filter((each) => pattern.test(each.text)).map((passage) => [passage, [mention]]);
+  }
+
+  /**
+   * `hits` each have `marks`, the strings to highlight. `corrections` pairs a typed word with the
+   * book's. `partial` says that no passage has every word.
+   */
   function search(typed) {
-    const query = typed.trim().toLowerCase();
-    const places = numberedPlaces(query);
-    const first = [...new Set([...places, ...namesakes(typed)])];
-    const hits = first.map((passage) => ({ ...passage, marks: [] }));
-    const label = places[0]?.title.match(/^Equation (\(.*\))|^([A-Z]\w+ [\w.]*\w)/);
-    if (label) {
-      const mention = label[1] ?? label[2];
-      const pattern = new RegExp(`${mention.replace(/[().]/g, "\\$&")}(?!\\.?\\d)`);
-      const others = passages.filter((each) => !first.includes(each) && pattern.test(each.text));
-      return [...hits, ...others.map((passage) => ({ ...passage, marks: [mention] }))];
+    const isNamed = numberedPlaces(typed.toLowerCase()).length || namesakes(typed).length;
+    const { query, corrections } = isNamed ? { query: typed, corrections: [] } : respell(typed);
+    const places = numberedPlaces(query.toLowerCase());
+    const first = [...places, ...namesakes(query)];
+    const mentions = mentionsOf(places[0]);
+    // A bare 5.4 may be a constant, as well as the number of an equation.
+    const { best = [], partial } = mentions.length && !/^[\d.]+$/.test(query) ? {} : byWords(query);
+    const marks = new Map(first.map((passage) => [passage, []]));
+    for (const [passage, found] of [...best.map(({ passage, held }) => [passage, marksIn(passage, held)]), ...mentions]) {
+      if (!marks.has(passage)) marks.set(passage, found);
     }
-    const matches = words(query).filter((word) => !stopwords.includes(word)).map(matcher);
-    for (const passage of byWords(query, matches).filter((each) => !first.includes(each))) {
-      const all = words(`${passage.text} ${passage.title}`);
-      const marks = new Set(all.filter((word) => matches.some((match) => match(stem(word)))));
-      hits.push({ ...passage, marks: [...marks] });
-    }
-    return hits;
+    const hits = [...marks].map(([passage, marks]) => ({ ...passage, marks }));
+    return { hits, corrections, partial: Boolean(partial && !first.length) };
   }
 
   return { search };

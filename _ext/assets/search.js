@@ -18,7 +18,10 @@
   function element(tag, className, text = "", marks = []) {
     const made = Object.assign(document.createElement(tag), { className });
     text.split(MARK).forEach((piece, at) => {
-      if (at % 2) return made.insertAdjacentHTML("beforeend", formulas[piece]);
+      if (at % 2) {
+        const home = marks.includes(MARK + piece + MARK) ? made.appendChild(element("span", "highlighted")) : made;
+        return home.insertAdjacentHTML("beforeend", formulas[piece]);
+      }
       const parts = marks.length ? piece.split(anyOf(marks)) : [piece];
       made.append(...parts.map((part, odd) => (odd % 2 ? element("span", "highlighted", part) : part)));
     });
@@ -38,10 +41,12 @@
     return `${best ? "… " : ""}${excerpt(best)}${best + 40 < words.length ? " …" : ""}`;
   }
 
+  // Sphinx's highlighter marks parts of words too, so a letter or two would light up the page.
+  const isWorthMarking = (mark) => mark.length > 2 && !mark.includes(MARK);
+
   function item(hit) {
     const link = element("a", "", hit.title);
-    // Sphinx's highlighter marks parts of words too, so a letter or two would light up the page.
-    const marks = new Set(hit.marks.join(" ").toLowerCase().split(" ").filter((mark) => mark.length > 2));
+    const marks = new Set(hit.marks.join(" ").toLowerCase().split(" ").filter(isWorthMarking));
     const query = marks.size ? `?${new URLSearchParams({ highlight: [...marks].join(" ") })}` : "";
     link.href = `${hit.page}${query}#${hit.anchor}`;
     const made = element("li", "");
@@ -65,9 +70,13 @@
 
   function show() {
     const query = field.value.trim().slice(0, 200);
-    const hits = query ? pchRanking.search(query) : [];
-    const count = `${hits.length} ${hits.length === 1 ? "place" : "places"} found for “${query}”.`;
-    summary.textContent = hits.length ? count : query ? `Nothing found for “${query}”. ${advice}` : advice;
+    const { hits, corrections, partial } = pchRanking.search(query);
+    const found = [
+      `${hits.length} ${hits.length === 1 ? "place" : "places"} found for “${query}”.`,
+      ...corrections.map(([typed, word]) => `“${typed}” was read as “${word}”.`),
+      partial ? "None has all the words, so these have some of them." : "",
+    ];
+    summary.textContent = hits.length ? found.join(" ") : query ? `Nothing found for “${query}”. ${advice}` : advice;
     list.replaceChildren();
     append(hits);
   }

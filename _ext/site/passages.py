@@ -1,5 +1,6 @@
 """A built page, cut into the passages that search can find and a link can show in place."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -21,6 +22,11 @@ _FIGURE = re.compile(rf"^(?=fig){ANCHOR.pattern}$")
 _ENTRIES = "dl.py > dt[id], dl.glossary > dt[id]"
 _HEADING = re.compile(r"^h[1-6]$")
 _INLINE = {"a", "span", "em", "strong", "code", "sub", "sup", "cite"}
+_TEX = re.compile(r"\\[(\[]([^<]*)\\[)\]]")
+# A command that only shapes what follows it. The others, such as \epsilon and \log, are words.
+_LAYOUT = re.compile(
+    r"\\(?:(?:begin|end|tag)\{.*?\}|[dt]?frac|math\w+?\b|text|operatorname|left|right|[bB]igg?[lr]?)"
+)
 # In a passage's text, a formula's HTML stands between two of these.
 FORMULA_MARK = "\ue000"
 
@@ -67,6 +73,12 @@ def description(page: Page) -> str:
     return chosen.strip()
 
 
+def formula_words(markup: str) -> str:
+    """A formula's numbers, letters and names: `5.4 d epsilon 2`."""
+    tex = _LAYOUT.sub(" ", html.unescape(" ".join(_TEX.findall(markup))))
+    return " ".join(re.findall(r"\d+(?:\.\d+)?|[A-Za-z]+", tex.replace("{,}", "")))
+
+
 def _remove(elements: Iterable[Any]) -> None:
     for element in elements:
         element.extract()
@@ -77,8 +89,11 @@ def _pieces(node: Any) -> Iterator[str]:
         yield str(node) if type(node) is NavigableString else ""
     elif "math" in node.get("class", ()):
         tex = node.decode_contents().strip()
-        inline = f'{FORMULA_MARK}<span class="math">{tex}</span>{FORMULA_MARK}'
-        yield inline if node.name == "span" else " … "
+        if node.name == "span":
+            yield f'{FORMULA_MARK}<span class="math">{tex}</span>{FORMULA_MARK}'
+        else:
+            # A displayed formula is too large for a snippet, but its numbers can still be found.
+            yield f" {FORMULA_MARK}…<!--{html.escape(node.get_text())}-->{FORMULA_MARK} "
     elif node.name != "section" and not (node.name == "dl" and node.find("dt", id=True)):
         gap = "" if node.name in _INLINE else " "
         yield gap + "".join(piece for child in node.children for piece in _pieces(child)) + gap

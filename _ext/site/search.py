@@ -1,12 +1,14 @@
 """Search, the equations that links show in place, and preview tags.
 
 Sphinx's own index knows pages but not sections, drops numbers, and fetches its snippets, which a
-page opened from disk may not do. So search.js reads ours, with Sphinx's stemmer and highlighter.
+page opened from disk may not do. So search.js reads ours, which lunr.js ranks.
 """
 
 import base64
+import importlib.metadata
 import json
 import pickle
+import shutil
 import zlib
 from dataclasses import asdict
 from pathlib import Path
@@ -14,8 +16,10 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 from _ext.markup import Context
-from _ext.site.passages import FORMULA_MARK, Page, description, read_page
+from _ext.site.passages import FORMULA_MARK, Page, description, formula_words, read_page
 from _ext.site.typesetter import Typesetter
+
+_LUNR = "mkdocs/contrib/search/templates/search/lunr.js"
 
 
 def _record(app: Sphinx, page: str) -> Path:
@@ -46,6 +50,8 @@ def write_scripts(app: Sphinx, mathematics: Typesetter) -> None:
     pages = {page: _recall(app, page) for page in app.env.collect_relations()}
     index = json.dumps(_index(app, pages, mathematics), ensure_ascii=False)
     Path(app.outdir, "passages.js").write_text(f"const PCH_INDEX = {index};\n", encoding="utf-8")
+    lunr = importlib.metadata.distribution("mkdocs").locate_file(_LUNR)
+    shutil.copyfile(str(lunr), Path(app.outdir, "_static", "lunr.js"))
     folder = Path(app.outdir, "_static", "statements")
     folder.mkdir(exist_ok=True)
     for page in pages.values():
@@ -71,7 +77,11 @@ def _index(app: Sphinx, pages: dict[str, Page], mathematics: Typesetter) -> dict
     ]
     # Typeset formulas are long and much alike: deflated, they are a twentieth of the size.
     typeset = json.dumps([mathematics.typeset(formula) for formula in formulas]).encode()
-    return {"passages": passages, "formulas": base64.b64encode(zlib.compress(typeset)).decode()}
+    return {
+        "passages": passages,
+        "formulas": base64.b64encode(zlib.compress(typeset)).decode(),
+        "formulaWords": [formula_words(formula) for formula in formulas],
+    }
 
 
 def connect(app: Sphinx) -> None:

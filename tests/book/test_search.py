@@ -6,11 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.book.driving import LESSONS, NOTEBOOKS, megabytes, serious_faults, source, visit
+from tests.book.student_queries import QUERIES
 
 FIRST_HITS = """(queries) => queries.map((query) => {
-    const [hit] = pchRanking.search(query);
+    const [hit] = pchRanking.search(query).hits;
     return hit ? `${hit.page}#${hit.anchor}` : "nothing";
 })"""
+TOP_HITS = """(queries) => queries.map((query) =>
+    pchRanking.search(query).hits.slice(0, 3).map((hit) => `${hit.page}#${hit.anchor}`))"""
 # The source's pattern for a number, the anchor that it gives, and what a reader may type.
 NAMINGS = [
     (r"\\tag\{(.*?)\}", "eq", ["({})", "{}", "eq {}", "Eq. ({})", "equation ({})", "eqn{}"]),
@@ -69,6 +72,53 @@ def test_chapters_and_the_glossarys_terms_are_found_by_name(searching):
     }
     found = searching.evaluate(FIRST_HITS, list(pages))
     assert [hit.partition(".html")[0] for hit in found] == list(pages.values())
+
+
+def test_what_a_student_types_is_answered_in_the_top_three(searching):
+    found = searching.evaluate(TOP_HITS, list(QUERIES))
+    missed = {
+        query
+        for (query, target), hits in zip(QUERIES.items(), found, strict=True)
+        if not any(re.search(target, hit, re.I) for hit in hits)
+    }
+    # Three are in other words than the book's, and 9.2 is also an equation, exercise and figure.
+    known = {"how do I use my own csv file", "typos in the paper", "importance sampling", "9.2"}
+    assert missed <= known
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Poison clumping", "Poisson clumping"),
+        ("Vapnick", "Vapnik"),
+        ("Hoefding", "Hoeffding"),
+        ("Rademaker", "Rademacher"),
+        ("Lemam 3", "Lemma 3"),
+        ("bounds.vapnick", "bounds.vapnik"),
+        ("talag", "talagrand"),
+        ("5,4 d", "5.4 d"),
+        ("278.7", "278.73"),
+    ],
+)
+def test_a_slip_is_forgiven_and_the_reader_is_told(searching, typed, meant):
+    status = searching.get_by_role("status")
+    expected = hits_for(searching, meant).locator("a").all_inner_texts()
+    expect(status).not_to_contain_text("was read as")
+    assert hits_for(searching, typed).locator("a").all_inner_texts() == expected != []
+    slip, word = re.search("“([^“]*)” was read as “(.*?)”", status.inner_text()).groups()
+    assert typed.replace(slip, word) == meant
+
+
+def test_a_number_is_found_and_marked_in_prose_and_in_mathematics(searching):
+    for typed, printed in ("6750", "6,750"), ("6,750", "6,750"), ("200512", "200,512"):
+        assert hits_for(searching, typed).locator(".highlighted", has_text=printed).count()
+    assert hits_for(searching, "5.4 d").locator("a[href$='#eq-39']").count() == 1
+    assert hits_for(searching, "5.4").locator("a[href$='#eq-39'], a[href$='#eq-5-4']").count() == 2
+
+
+def test_the_reader_is_told_when_no_place_has_every_word(searching):
+    assert hits_for(searching, "committee zqzq").count() > 0
+    expect(searching.get_by_role("status")).to_contain_text("None has all the words")
 
 
 def test_snippets_hold_the_word_and_no_tex_code_or_solution(searching):
