@@ -47,6 +47,7 @@
       this.controls = [...element.querySelectorAll(".pch-control")].map(control);
       this.readout = element.querySelector(".pch-readout");
       this.alone = element.querySelector("[data-alone]");
+      this.drawnAt = this.controls.map((each) => each.start);
       element.addEventListener("input", () => {
         this.stop();
         this.draw();
@@ -54,10 +55,12 @@
         this.writing = setTimeout(() => this.writeAddress(), PAUSE_BEFORE_WRITING);
       });
       element.addEventListener("change", () => this.writeAddress());
-      element.addEventListener("focusin", () => this.load());
+      for (const event of ["focusin", "pointerdown"]) {
+        element.querySelector(".pch-controls").addEventListener(event, () => this.touch());
+      }
       for (const each of this.controls) each.play?.addEventListener("click", () => this.play(each));
       for (const tool of element.querySelectorAll("[data-tool]")) {
-        tool.addEventListener("click", () => this[tool.dataset.tool]());
+        tool.addEventListener("click", () => this[tool.dataset.tool](tool));
       }
       const enlarge = element.querySelector("[data-tool=enlarge]");
       enlarge.hidden = !document.fullscreenEnabled;
@@ -73,11 +76,16 @@
       for (const each of this.element.querySelectorAll("input, button")) each.disabled = !on;
     }
 
+    // The last control runs fastest.
+    get state() {
+      return this.controls.reduce((state, each) => state * each.names.length + each.at, 0);
+    }
+
     load() {
       this.loading ??= pchPicture.load(this.element).then(
-        (paint) => {
-          this.paint = paint;
-          this.draw();
+        async (picture) => {
+          this.picture = picture;
+          await this.draw();
           this.element.dataset.ready = "true";
         },
         () => {
@@ -89,12 +97,40 @@
       return this.loading;
     }
 
+    // The states in which several controls have moved. After a failure, the next move asks again.
+    loadRest() {
+      this.loadingRest ??= this.picture.loadRest().then(
+        () => this.draw(),
+        () => {
+          this.loadingRest = null;
+          if (this.picture.has(this.state)) return;
+          this.controls.forEach((each, at) => (each.at = this.drawnAt[at]));
+          this.stop();
+          this.draw();
+          this.readout.prepend("That setting didn't load, so the controls have gone back. Try it again. ");
+        },
+      );
+      return this.loadingRest;
+    }
+
+    async touch() {
+      await this.load();
+      if (this.picture && this.controls.length > 1) await this.loadRest();
+    }
+
+    // If it has to wait for data, it returns a promise.
     draw() {
-      if (!this.paint) return this.load();
-      // The last control runs fastest.
-      const text = this.paint(this.controls.reduce((state, each) => state * each.names.length + each.at, 0));
+      if (!this.picture) return this.load();
       for (const each of this.controls) each.showValue();
       if (this.alone) this.alone.href = this.withSettings(this.alone.href);
+      const waiting = !this.picture.has(this.state);
+      this.element.setAttribute("aria-busy", waiting);
+      this.say(waiting ? "Loading that setting…" : this.picture.paint(this.state));
+      if (waiting) return this.loadRest();
+      this.drawnAt = this.controls.map((each) => each.at);
+    }
+
+    say(text) {
       if (this.readout.textContent === text) return;
       // A readout that took another line keeps it, or the page below would bounce through a drag.
       this.readout.style.minHeight = `${this.readout.getBoundingClientRect().height}px`;
@@ -107,7 +143,7 @@
         const found = each.find(settings.get(`${this.name}.${each.key}`));
         each.at = found < 0 ? each.start : found;
       }
-      if (this.paint || this.controls.some((each) => each.at !== each.start)) this.draw();
+      if (this.controls.some((each) => each.at !== each.start)) this.draw();
     }
 
     withSettings(href) {
@@ -120,16 +156,36 @@
       return address;
     }
 
+    // An address that opens at this figure, as it stands. A deck's already names the slide.
+    link(href) {
+      const address = this.withSettings(href);
+      if (this.element.id && !this.element.closest(".pch-stage")) address.hash = this.element.id;
+      return address;
+    }
+
     writeAddress() {
       clearTimeout(this.writing);
-      history.replaceState(history.state, "", this.withSettings(location));
+      history.replaceState(history.state, "", this.link(location));
+    }
+
+    async copyLink(button) {
+      const { href } = this.link(Object.assign(new URL(location), { search: "" }));
+      try {
+        await navigator.clipboard.writeText(href);
+      } catch {
+        // A page that is served without HTTPS has no clipboard.
+        return prompt("Copy this link:", href);
+      }
+      button.style.minWidth = `${button.offsetWidth}px`;
+      button.textContent = "Copied";
+      setTimeout(() => (button.textContent = "Copy link"), 2000);
     }
 
     async play(slider) {
       await this.load();
       const wasPlaying = this.playing === slider;
       this.stop();
-      if (wasPlaying || !this.paint) return;
+      if (wasPlaying || !this.picture) return;
       const last = slider.names.length - 1;
       if (slider.at === last) slider.at = 0;
       this.draw();
@@ -137,6 +193,7 @@
       slider.play.setAttribute("aria-pressed", "true");
       this.readout.setAttribute("aria-live", "off");
       this.timer = setInterval(() => {
+        if (!this.picture.has(this.state)) return;
         slider.at += 1;
         if (slider.at === last) this.stop();
         this.draw();
@@ -165,7 +222,7 @@
     }
 
     async save(format, drawn) {
-      await this.load();
+      await this.draw();
       const settings = this.controls.map((each) => `${each.label}: ${each.names[each.at]}`).join(";  ");
       const href = URL.createObjectURL(await drawn(this.element, settings));
       Object.assign(document.createElement("a"), { href, download: `${this.name}.${format}` }).click();
@@ -180,13 +237,27 @@
     }
   }
 
+  // An address with settings and no anchor opens at the last figure that it sets.
+  function goToSetFigure(figures) {
+    const names = [...new URLSearchParams(location.search).keys()].map((key) => key.split(".")[0]);
+    const figure = names.map((name) => figures.find((each) => each.name === name)).findLast(Boolean);
+    const isNewVisit = performance.getEntriesByType("navigation")[0].type === "navigate";
+    const anchor = figure?.link(location).hash;
+    if (anchor && isNewVisit && !location.hash) location.replace(anchor);
+  }
+
   addEventListener("DOMContentLoaded", () => {
-    document.querySelectorAll(".pch-explorer").forEach((element, at) => {
-      const figure = new Figure(element, at + 1);
+    const figures = [...document.querySelectorAll(".pch-explorer")].map((each, at) => new Figure(each, at + 1));
+    for (const figure of figures) {
       const near = (entries) => entries.some((entry) => entry.isIntersecting) && figure.load();
-      new IntersectionObserver(near, { rootMargin: "400px" }).observe(element);
+      new IntersectionObserver(near, { rootMargin: "400px" }).observe(figure.element);
       figure.readAddress();
-      addEventListener("popstate", () => figure.readAddress());
+    }
+    // Back and Forward within a page move the reader, and leave the figures as they are.
+    addEventListener("popstate", () => {
+      const address = figures.reduce((href, each) => each.withSettings(href), location);
+      history.replaceState(history.state, "", address);
     });
+    goToSetFigure(figures);
   });
 })();

@@ -8,20 +8,30 @@ window.pchPicture = (() => {
     return element;
   }
 
-  async function unpack(base64) {
-    const packed = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  // Adds a pack to what `figure` holds.
+  async function unpack(figure, base64) {
+    const letters = atob(base64);
+    const packed = new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
     const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
     const buffer = await new Response(stream).arrayBuffer();
     const length = new DataView(buffer).getUint32(0, true);
-    const figure = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
-    let offset = 4 + length;
-    figure.arrays = figure.lengths.map((count) => {
-      const numbers = new Int16Array(buffer, offset, count);
-      offset += 2 * count;
-      for (let i = 1; i < count; i++) numbers[i] += numbers[i - 1];
-      return numbers;
-    });
-    return figure;
+    const { lengths, readouts, columns, ...looks } = JSON.parse(new TextDecoder().decode(buffer.slice(4, 4 + length)));
+    const bytes = new Uint8Array(buffer, 4 + length);
+    let at = 0;
+    for (const count of lengths) {
+      const numbers = new Int16Array(count);
+      for (let i = 0, sum = 0; i < count; i++, at++) {
+        const step = bytes[at] | (bytes[at + bytes.length / 2] << 8);
+        numbers[i] = sum += (step >> 1) ^ -(step & 1);
+      }
+      figure.arrays.push(numbers);
+    }
+    let row = columns.map(() => 0);
+    for (const place of columns[0].keys()) {
+      row = row.map((before, column) => before + columns[column][place]);
+      figure.states.set(row[0], row.slice(1));
+    }
+    return Object.assign(figure, looks, { readouts: figure.readouts.concat(readouts) });
   }
 
   // It points out through whichever edge its tip is on.
@@ -103,9 +113,10 @@ window.pchPicture = (() => {
     });
   }
 
-  // Takes over the figure's pictures. Gives a function that draws a state and returns its readout.
+  // Takes over the figure's pictures. `paint` draws a state that it `has`, and returns its readout.
   async function load(explorer) {
-    const figure = await unpack(await fetchPacked(explorer.dataset.src));
+    const address = explorer.dataset.src;
+    const figure = await unpack({ arrays: [], readouts: [], states: new Map() }, await fetchPacked(address));
     // Markers elsewhere in the picture may refer to definitions inside a layer.
     for (const defs of explorer.querySelectorAll("[data-layer] defs")) defs.ownerSVGElement.append(defs);
     for (const layer of explorer.querySelectorAll("[data-layer]")) layer.replaceChildren();
@@ -114,15 +125,19 @@ window.pchPicture = (() => {
         mount(figure, part, explorer.querySelector(`.pch-${size}`), boxes[part.layer]),
       ),
     );
-    const [readouts, ...columns] = figure.columns;
     const shown = [];
-    return (state) => {
-      columns.forEach((column, part) => {
-        if (shown[part] === column[state]) return;
-        shown[part] = column[state];
-        for (const paint of painters[part]) paint(figure.arrays[column[state]]);
-      });
-      return figure.readouts[readouts[state]];
+    return {
+      has: (state) => figure.states.has(state),
+      loadRest: async () => unpack(figure, await fetchPacked(address.replace(".js?", "-rest.js?"))),
+      paint(state) {
+        const [readout, ...arrays] = figure.states.get(state);
+        arrays.forEach((array, part) => {
+          if (shown[part] === array) return;
+          shown[part] = array;
+          for (const paint of painters[part]) paint(figure.arrays[array]);
+        });
+        return figure.readouts[readout];
+      },
     };
   }
 

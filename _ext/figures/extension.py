@@ -1,8 +1,8 @@
 """Puts the figures on the site.
 
 The paragraph after a figure's cell, if it begins ``**Figure 2.3.**``, becomes its caption and
-gives it the anchor ``fig-2-3``. Its data goes to a script of its own, which a page can load late
-even from disk, where it may fetch nothing.
+gives it the anchor ``fig-2-3``. Each pack of its data goes to a script of its own, which a page
+can load late even from disk, where it may fetch nothing.
 """
 
 import hashlib
@@ -19,10 +19,14 @@ _TOOLS = '<div class="pch-tools">'
 
 
 def detach_data(figure: str, file: Path, address: str) -> str:
-    """Write the figure's data to ``file``, and return its HTML with that ``address`` instead."""
+    """Write the figure's data to ``file``, and return its HTML with that ``address`` instead.
+
+    A second pack goes beside it, with ``-rest`` added to the name.
+    """
     before, data, after = _DATA.split(figure)
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(f'document.currentScript.packed = "{data}";\n', encoding="ascii")
+    for pack, each in zip(data.split(), (file, file.with_stem(f"{file.stem}-rest")), strict=False):
+        each.write_text(f'document.currentScript.packed = "{pack}";\n', encoding="ascii")
     version = hashlib.sha256(data.encode()).hexdigest()[:8]
     return before.replace(_OPENING, f'{_OPENING} data-src="{address}?v={version}"') + after
 

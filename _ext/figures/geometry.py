@@ -4,6 +4,7 @@ A shape is all its x and then all its y, in 1/QUANTA of the axes. PEN_UP parts i
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,27 +22,27 @@ THEME_COLOURS = {"#000000": "currentColor", "#ffffff": "var(--pch-paper)"}
 
 # Shapes are cut a little outside the axes, so that the cut edge never shows.
 _LOW, _HIGH = -0.05 * QUANTA, 1.05 * QUANTA
+_LIFT = np.full((1, 2), PEN_UP)
 
 
 def _quantised(vertices: ArrayLike, to_axes: Transform) -> Numbers:
     with np.errstate(all="ignore"):
         xy = to_axes.transform(np.asarray(vertices, dtype=float).reshape(-1, 2)) * QUANTA
-    return np.where(np.isfinite(xy), np.clip(xy, -1e12, 1e12), np.nan)
+    return np.where(np.isfinite(xy), xy.clip(-1e12, 1e12), np.nan)
 
 
 def _flattened(pieces: Sequence[ArrayLike]) -> Numbers:
-    rows = [row for piece in pieces for row in (piece, [[PEN_UP, PEN_UP]])]
-    return np.vstack(rows[:-1]).T.ravel() if rows else np.empty(0)
+    rows = [row for piece in pieces for row in (piece, _LIFT)]
+    return np.concatenate(rows[:-1]).T.ravel() if rows else np.empty(0)
 
 
 def stroke(path: Path, to_axes: Transform) -> Numbers:
     line = Path(_quantised(path.vertices, to_axes))
     line.should_simplify, line.simplify_threshold = True, 0.7
     cut: Any = line.cleaned(remove_nans=True, clip=(_LOW, _LOW, _HIGH, _HIGH), simplify=True)
-    drawn = cut.codes != Path.STOP
-    starts = np.flatnonzero(cut.codes[drawn] == Path.MOVETO)
-    pieces = np.split(cut.vertices[drawn], starts[1:])
-    return _flattened([piece for piece in pieces if len(piece) > 1])
+    # Each piece begins with a move, and a stop follows the last.
+    ends = pairwise((cut.codes != Path.LINETO).nonzero()[0].tolist())
+    return _flattened([cut.vertices[first:end] for first, end in ends if end - first > 1])
 
 
 def points(vertices: Numbers, to_axes: Transform) -> Numbers:

@@ -7,21 +7,24 @@ explorer.js swaps its data in. Whole pictures as frames would weigh a hundred ti
 import itertools
 import math
 
-from _ext.figures.packing import packed
+from _ext.figures.packing import packs
+from _ext.figures.stops import stored
 from _ext.figures.svg import inline_svgs
 from _ext.markup import render
 from pchlib.book import Explorer, Slider
-from pchlib.book.figures.controls import GLIDE
 from pchlib.book.figures.scene import Scene
 from pchlib.book.figures.style import SIZES
 from pchlib.book.figures.words import spoken
 
-_MOST_STATES = 5000
+# A slider with so many stops glides, and can be played. One with fewer has tick marks.
+GLIDE = 25
+_MOST_STATES = 10_000
 _figure_numbers = itertools.count(1)
 
 
 def static_html(figure: Explorer) -> str:
-    controls = figure.controls.values()
+    by_key = {key: stored(control) for key, control in figure.controls.items()}
+    controls = list(by_key.values())
     states = math.prod(len(control.values) for control in controls)
     if states > _MOST_STATES:
         raise ValueError(f"these sliders have {states} states, and a page holds {_MOST_STATES}")
@@ -30,15 +33,14 @@ def static_html(figure: Explorer) -> str:
     scenes = {size: Scene(figure.setup, first, size) for size in SIZES}
     # Drawn first, since packing moves the artists.
     pictures = inline_svgs(scenes, uid, figure.alt)
-    every_state = itertools.product(*(control.values for control in controls))
-    sliders = {key: each for key, each in figure.controls.items() if isinstance(each, Slider)}
+    sliders = {key: each for key, each in by_key.items() if isinstance(each, Slider)}
     return render(
         "figure.html",
         uid=uid,
         pictures=pictures,
         readout=scenes["wide"].readout(first),
-        data=packed(scenes, map(figure.frame, every_state)),
-        controls=figure.controls,
+        packs=packs(scenes, controls, figure.frame),
+        controls=by_key,
         sliders=sliders,
         # A choice takes two lines.
         lines=2 * len(controls) - len(sliders),

@@ -16,6 +16,7 @@ DECKS = [PurePath(page).name for page in LESSONS]
 # Each slide in turn, with its controls at the start and at both ends, as a readout may grow.
 MISFITS = """async () => {
     const faults = [];
+    const pause = () => new Promise((done) => setTimeout(done, 10));
     const PARTS = 'h1, h2, p, li, table, pre, mjx-math, .pch-number, .pch-control, figcaption';
     for (const [at, slide] of Reveal.getSlides().entries()) {
         Reveal.slide(at);
@@ -34,16 +35,16 @@ MISFITS = """async () => {
         look();
         const figure = slide.querySelector('.pch-explorer');
         if (!figure) continue;
-        figure.dispatchEvent(new Event('focusin'));
-        while (!figure.dataset.ready && !figure.querySelector('input').disabled) {
-            await new Promise((done) => setTimeout(done, 10));
-        }
-        const drawn = ['min', 'max'].map((end) => {
+        figure.querySelector('.pch-controls').dispatchEvent(new Event('focusin'));
+        while (!figure.dataset.ready && !figure.querySelector('input').disabled) await pause();
+        const drawn = [];
+        for (const end of ['min', 'max']) {
             for (const each of figure.querySelectorAll('[type=range]')) each.value = each[end];
             figure.dispatchEvent(new Event('input'));
+            while (figure.ariaBusy === 'true') await pause();
             look();
-            return figure.querySelector('.pch-wide').innerHTML;
-        });
+            drawn.push(figure.querySelector('.pch-wide').innerHTML);
+        }
         if (drawn[0] === drawn[1]) fault('the sliders move nothing');
     }
     return faults;

@@ -23,7 +23,7 @@ _auditing["note_figures"]()
 """
 LAST_CELL = """
 import json, pchlib
-_faults = _auditing["faults"]({files!r})
+_faults = _auditing["faults"]({page!r})
 assert not _faults, json.dumps(_faults, indent=1, ensure_ascii=False)
 print(pchlib.__file__)
 """
@@ -69,9 +69,9 @@ def widgets(outputs):
 @each_notebook
 def test_a_download_runs_and_its_live_figures_are_those_of_the_site(site, library, name, tmp_path):
     figures = source(name).count("\nExplorer(")
-    data = [str(site / f"_figures/{name}-{number + 1}.js") for number in range(figures)]
+    page = str(site / f"{name}.html")
     first = FIRST_CELL.format(file=str(ROOT / "tests/book/auditing.py"))
-    first, last = map(nbformat.v4.new_code_cell, (first, LAST_CELL.format(files=data)))
+    first, last = map(nbformat.v4.new_code_cell, (first, LAST_CELL.format(page=page)))
     notebook = nbformat.read(site / "_sources" / f"{name}.ipynb", 4)
     notebook.cells = [first, *notebook.cells, last]
     outputs = run(notebook, Path(sys.executable).parent, library, tmp_path)

@@ -1,12 +1,15 @@
 """A figure's parts, with no kernel and no browser."""
 
+import unicodedata
+
 import numpy as np
 import pytest
 
 from _ext.figures.static import static_html
+from _ext.figures.stops import stored
 from pchlib.book import Choice, Explorer, Slider
 from pchlib.book.figures import edges
-from pchlib.book.figures.words import with_powers
+from pchlib.book.figures.words import spoken, with_powers
 from tests.book.gallery import X, explorer, gallery, parabola, setup_gallery
 
 
@@ -25,11 +28,26 @@ def test_powers_of_ten_are_written_as_in_a_book(written, shown):
     assert with_powers(written) == shown
 
 
+@pytest.mark.parametrize(
+    ("label", "plain"),
+    [
+        (r"level $b/\bar\sigma$", "level b/σ̄"),
+        (r"mean $\bar{x}$ and $\bar y$", "mean x̄ and ȳ"),
+        (r"width $\ell$", "width ℓ"),
+        (r"$K_2$ and $\gamma_0$", "K₂ and γ₀"),
+        (r"share of $q^3$ in $\Gamma/\Lambda = a^2$", "share of q³ in Γ/Λ = a²"),
+    ],
+)
+def test_a_label_loses_its_tex_and_keeps_its_symbols(label, plain):
+    assert unicodedata.normalize("NFC", spoken(label)) == unicodedata.normalize("NFC", plain)
+
+
 def test_stops_are_round_and_hold_the_values_named():
-    few = Slider.over("n", 1, 100, start=50, stops=7, log=True, also=[37])
+    few = stored(Slider.over("n", 1, 100, start=50, stops=7, log=True, also=[37]))
     assert few.values == [1, 2, 5, 10, 20, 37, 50, 100]
-    assert Slider.over("b", -1, 1, start=0, stops=5).names == ["−1", "−0.5", "0", "0.5", "1"]
-    assert Slider.over("m", 1, 5, start=3, whole=True).values == [1, 2, 3, 4, 5]
+    even = stored(Slider.over("b", -1, 1, start=0.5, stops=5))
+    assert (even.names, even.start) == (["−1", "−0.5", "0", "0.5", "1"], 3)
+    assert stored(Slider.over("m", 1, 5, start=3, whole=True)).values == [1, 2, 3, 4, 5]
 
 
 def test_any_range_gets_enough_stops_and_not_many_more():
@@ -37,7 +55,7 @@ def test_any_range_gets_enough_stops_and_not_many_more():
     for log in (False, True) * 100:
         low = float(f"{10 ** rng.uniform(-6, 3):.2g}")
         high = float(f"{low * 10 ** rng.uniform(0.4, 6):.2g}")
-        values = Slider.over("x", low, high, start=low, log=log).values
+        values = stored(Slider.over("x", low, high, start=low, log=log)).values
         assert 25 <= len(values) <= 52 and (values[0], values[-1]) == (low, high), (low, high, log)
 
 

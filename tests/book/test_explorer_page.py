@@ -1,12 +1,14 @@
 """A figure's script, on a bare page in a real browser."""
 
 import io
+import re
 
 import matplotlib.image
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from pchlib.book import Slider
 from tests.book.auditing import share_that_differs
 from tests.book.driving import visit
 from tests.book.gallery import explorer, parabola, write_page
@@ -39,6 +41,7 @@ def test_the_page_redraws_every_kind_of_artist_as_matplotlib_draws_it(browser, g
         at_start, untouched = first.get_by_role("img").screenshot(), second.inner_html()
         first.get_by_role("slider", name="size α").press("ArrowRight")
         first.get_by_role("radio", name="down").check()
+        expect(first).to_have_attribute("aria-busy", "false")
         by_script = first.get_by_role("img").screenshot()
         assert first.locator(".pch-readout").inner_text() == "<b>2</b> & -1"
         assert first.locator(".pch-wide text").text_content() == "<ε2"
@@ -66,6 +69,80 @@ def test_a_figure_whose_data_is_missing_says_so(browser, long_page, tmp_path):
     with visit(browser, tmp_path / "bare.html") as page:
         expect(page.locator(".pch-readout").first).to_contain_text("didn't load")
         expect(page.get_by_role("slider").first).to_be_disabled()
+
+
+@pytest.fixture
+def two_sliders(tmp_path):
+    """Figure 1.1 multiplies x by y, far down a page that has an anchor at its top."""
+    sliders = {key: Slider.over(key, 0, 6, start=1, stops=7) for key in "xy"}
+    product = parabola(lambda x, y: {"dot": (x, x * y), "readout": f"{x * y:g}"}, **sliders)
+    gap = '<div style="height:5000px"></div>'
+    file = write_page(tmp_path / "two.html", '<a id="top" href="#top">Top</a>', gap, product, gap)
+    file.write_text(file.read_text().replace("<figure ", '<figure id="fig-1-1" '))
+    return file
+
+
+def slide(page, **places):
+    for name, place in places.items():
+        page.get_by_role("slider", name=name).fill(str(place))
+
+
+def test_states_with_two_sliders_moved_load_only_once_one_is_touched(browser, two_sliders):
+    with visit(browser, two_sliders, suffix="?fig-1-1.y=4#fig-1-1") as page:
+        expect(page.locator(f"{READY} .pch-readout")).to_have_text("4")
+        assert not [file for file in page.files if "-rest" in file]
+        slide(page, x=5)
+        expect(page.locator(".pch-readout")).to_have_text("20")
+        assert page.problems == []
+
+
+def test_a_setting_that_does_not_load_is_undone_and_can_be_tried_again(browser, two_sliders):
+    rest = two_sliders.with_name("two-2-rest.js")
+    away = rest.rename(rest.with_suffix(".away"))
+    with visit(browser, two_sliders, suffix="#fig-1-1") as page:
+        readout = page.locator(f"{READY} .pch-readout")
+        slide(page, x=5)
+        expect(readout).to_have_text("5")
+        slide(page, y=4)
+        expect(readout).to_have_text(re.compile("didn't load.* 5$"))
+        expect(page.locator(".pch-value")).to_have_text(["5", "1"])
+        away.rename(rest)
+        slide(page, y=4)
+        expect(readout).to_have_text("20")
+
+
+def test_no_readout_stands_beside_a_setting_that_is_still_on_its_way(browser, two_sliders):
+    with visit(browser, two_sliders, suffix="#fig-1-1") as page:
+        held = []
+        page.route("**/*-rest.js*", lambda route: held.append(route))
+        slide(page, x=5, y=4)
+        expect(page.locator("[aria-busy=true] .pch-readout")).to_contain_text("Loading")
+        slide(page, y=6)
+        held.pop().continue_()
+        expect(page.locator("[aria-busy=false] .pch-readout")).to_have_text("30")
+
+
+def test_a_link_opens_at_its_figure_however_it_was_made(browser, two_sliders):
+    allowed = ["clipboard-read", "clipboard-write"]
+    with visit(browser, two_sliders, suffix="?other=1#top", permissions=allowed) as page:
+        slide(page, x=5, y=4)
+        page.get_by_role("button", name="Copy link").click()
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
+        copied, address = page.evaluate("navigator.clipboard.readText()"), page.url
+    assert copied == f"{two_sliders.as_uri()}?fig-1-1.x=5&fig-1-1.y=4#fig-1-1"
+    for link in (copied, address, copied.partition("#")[0]):
+        with visit(browser, two_sliders, suffix=link.removeprefix(two_sliders.as_uri())) as page:
+            expect(page.get_by_role("img")).to_be_in_viewport(ratio=0.9)
+            expect(page.locator(".pch-readout")).to_have_text("20")
+
+
+def test_back_within_a_page_keeps_the_settings(browser, two_sliders):
+    with visit(browser, two_sliders) as page:
+        page.get_by_role("link", name="Top").click()
+        slide(page, x=5, y=4)
+        page.go_back()
+        page.wait_for_url("**/two.html?fig-1-1.x=5&fig-1-1.y=4")
+        expect(page.locator(".pch-readout")).to_have_text("20")
 
 
 def test_settings_outlive_a_reload_and_back_and_a_reset_clears_them(browser, long_page):

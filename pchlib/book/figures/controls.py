@@ -8,9 +8,6 @@ import numpy as np
 from pchlib.book.figures.spans import Span
 from pchlib.book.figures.words import printed, spoken
 
-# A slider with so many stops glides, and can be played. One with fewer has tick marks.
-GLIDE = 25
-
 
 class Control:
     """A label, the values that it offers, their printed names, and where it starts."""
@@ -34,6 +31,7 @@ class Slider(Control):
     """
 
     span: Span | None = None
+    stops: int
 
     def __init__(self, label: str, values: Iterable[float], *, start: float | None = None) -> None:
         numbers = np.asarray(list(values))
@@ -55,7 +53,7 @@ class Slider(Control):
         high: float,
         *,
         start: float,
-        stops: int = GLIDE,
+        stops: int = 25,
         log: bool = False,
         whole: bool = False,
         also: Iterable[float] = (),
@@ -68,25 +66,23 @@ class Slider(Control):
         and those in ``also``.
 
         >>> Slider.over("samples $n$", 10, 1000, start=181, log=True, whole=True, typed=(1, 1e6))
-        Slider('samples n', 10 to 1,000 in 28 stops, start=181)
+        Slider('samples n', 10 to 1,000, start=181)
         """
         least, most = (low, high) if typed is None else typed
         if not (-np.inf < least <= low < high <= most < np.inf) or (log and least <= 0):
             floor = "0 < " if log else ""
             raise ValueError(f"{label!r} needs {floor}typed[0] <= low < high <= typed[1]")
-        span, named = Span(low, high, least, most, log, whole), [start, *also]
-        for value in (low, high, *named):
+        span, named = Span(low, high, least, most, log, whole), (low, high, start, *also)
+        for value in named:
             if not (low <= value <= high and span.accepts(value)):
                 raise ValueError(f"{value} is not a value of {label!r}")
-        values = {printed(value): value for value in (*span.stops(stops), *map(span.tidy, named))}
-        slider = cls(label, sorted(values.values()), start=start)
-        slider.span = span
+        slider = cls(label, sorted(set(map(span.tidy, named))), start=start)
+        slider.span, slider.stops = span, stops
         return slider
 
     def __repr__(self) -> str:
         first, last, start = self.names[0], self.names[-1], self.names[self.start]
-        stops = f" in {len(self.names)} stops" if self.span else ""
-        return f"Slider({spoken(self.label)!r}, {first} to {last}{stops}, start={start})"
+        return f"Slider({spoken(self.label)!r}, {first} to {last}, start={start})"
 
 
 class Choice(Control):

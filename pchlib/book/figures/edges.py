@@ -27,7 +27,7 @@ _PLACES = 40
 
 
 def on_axes(vertices: ArrayLike, to_axes: Transform) -> Numbers:
-    xy = np.clip(np.asarray(vertices, dtype=float).reshape(-1, 2), -_INFINITE, _INFINITE)
+    xy = np.asarray(vertices, dtype=float).reshape(-1, 2).clip(-_INFINITE, _INFINITE)
     with np.errstate(all="ignore"):
         return to_axes.transform(xy)
 
@@ -96,7 +96,7 @@ class Arrows(Artist):
         return self._layer.missed(self._layer.places())
 
     def tips(self) -> Numbers:
-        tips = np.clip(self.beyond(), 0, 1)
+        tips = self.beyond().clip(0, 1)
         if len(tips) < 2:
             return tips
         return tips[np.unique(np.round(tips * _PLACES), axis=0, return_index=True)[1]]

@@ -49,7 +49,7 @@ def layer_of(name: str, artist: object) -> Layer:
 
 
 def _columns(data: Iterable[ArrayLike]) -> list[Numbers]:
-    return list(np.broadcast_arrays(*(np.atleast_1d(np.asarray(x, dtype=float)) for x in data)))
+    return list(np.broadcast_arrays(*(np.array(x, dtype=float, ndmin=1) for x in data)))
 
 
 def to_axes(artist: Artist, transform: Transform | None = None) -> Transform:
@@ -141,7 +141,8 @@ def _text(text: Text) -> Layer:
 
     def show(data: tuple[float, float, object]) -> None:
         x, y, words = data
-        text.set(x=x, y=y, text=with_powers(str(words)))
+        text.set_position((x, y))
+        text.set_text(with_powers(str(words)))
 
     def places() -> Numbers:
         place = [text.get_position()] if text.get_text() else []

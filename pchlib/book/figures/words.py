@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _E_NOTATION = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e([+-]?\d+)(?!\w)")
 _POWER_OF_TEN = re.compile(r"(?<![\w.])10\^([+−-]?\d+(?:,\d{3})*(?:\.\d+)?)")
 
@@ -35,7 +36,7 @@ def printed(number: float) -> str:
 
 
 def spoken(label: str) -> str:
-    """The label without TeX, for a screen reader."""
+    """The label without TeX, for a screen reader and a saved picture."""
 
     def symbol(command: re.Match[str]) -> str:
         name = command[1].removeprefix("var")
@@ -45,5 +46,8 @@ def spoken(label: str) -> str:
         except KeyError:
             return "" if name.startswith(("math", "text")) else f" {name} "
 
-    text = re.sub(r"\\([A-Za-z]+)", symbol, label).replace("^2", "²")
+    text = re.sub(r"\\bar[ {]?(\\[A-Za-z]+|\w)", "\\1\N{COMBINING MACRON}", label)
+    text = re.sub(r"\\([A-Za-z]+)", symbol, text.replace(r"\ell", "ℓ"))
+    text = re.sub(r"\^(\d)", lambda power: power[1].translate(_RAISED), text)
+    text = re.sub(r"_(\d)", lambda index: index[1].translate(_LOWERED), text)
     return " ".join(re.sub(r"[${}]|\\.", "", text).replace("_", " ").split())
