@@ -37,6 +37,7 @@ parts:
   - caption: Reference
     chapters:
       - file: chapters/reference/calculator
+      - file: chapters/reference/progress
       - file: chapters/reference/notation
       - file: chapters/reference/glossary
       - file: chapters/reference/errata

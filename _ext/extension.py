@@ -8,7 +8,7 @@ from sphinx.util.typing import ExtensionMetadata
 from _ext.calculator import extension as calculator
 from _ext.citations import extension as citations
 from _ext.execution import extension as execution
-from _ext.exercises import boxes
+from _ext.exercises import boxes, progress
 from _ext.figures import extension as figures
 from _ext.notebooks import extension as notebooks
 from _ext.site import extension as site
@@ -25,6 +25,7 @@ _PARTS = (
     figures,
     boxes,
     calculator,
+    progress,
     notebooks,
     citations,
     slides,

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from pchlib.book.exercises import checks
-from pchlib.book.exercises.checks import Count, Feedback, Formula, Number
+from pchlib.book.exercises.checks import Count, Formula, Number, Verdict
 
 __all__ = ["Count", "Formula", "Function", "Kind", "Number", "OneOf"]
 
@@ -41,13 +41,13 @@ class OneOf:
             if each not in list(self.choices):
                 raise ValueError(f"{each!r} is none of the choices {list(self.choices)!r}")
 
-    def judge(self, answer: str) -> Feedback:
+    def judge(self, answer: str) -> Verdict:
         if _plain(answer) not in map(_plain, self.choices):
-            return checks.advice(f"Give one of {', '.join(map(str, self.choices))}.")
+            return Verdict(False, f"Give one of {', '.join(map(str, self.choices))}.")
         if _plain(answer) == _plain(self.right):
-            return Feedback(True, checks.MESSAGES["right"])
+            return checks.RIGHT
         hints = (hint for hint, wrong in self.mistakes.items() if _plain(wrong) == _plain(answer))
-        return Feedback(False, next(hints, checks.MESSAGES["wrong"]))
+        return next((Verdict(False, hint) for hint in hints), checks.WRONG)
 
 
 def _plain(choice: object) -> str:

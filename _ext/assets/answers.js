@@ -1,81 +1,77 @@
-// The answer boxes, the browser's memory of what was typed in them, and the tally of what is done.
+// A chapter's answer boxes, and its tally of what is done.
 (() => {
   "use strict";
 
-  const PREFIX = "pchlib-answer:";
+  const { mark, saved } = window.pchAnswers;
+  const { recall, remember } = saved;
   const HELP = `<summary>How to type an answer</summary>
     <p>Type it as you would write it: <code>0.25</code>, <code>25%</code>, <code>7pi/15</code>,
-    <code>6.3x10^-2</code> or <code>sqrt(2 log(3)/n)</code>. Put brackets round a divisor, as in
-    <code>1/(2n)</code>. Greek letters can be typed or spelt out.</p>
+    <code>6.3x10^-2</code>, <code>√(2 log 3/n)</code> or <code>\\frac{a}{b}</code>. Greek letters can be
+    typed or spelt out. The box shows how it read you. Where you could mean two things, as in
+    <code>1/2n</code>, it takes whichever is right.</p>
+    <p>A number is right if it is within 0.5% of the answer, or is the answer rounded to two significant
+    figures or to a whole percentage other than 0. A count must be exact, and a simulation within four
+    standard errors. A formula must be exact too, or within 0.5% if it has decimals.</p>
     <p>The functions are <code>sqrt</code>, <code>cbrt</code>, <code>exp</code>, <code>log</code>
-    (natural), <code>abs</code>, <code>sin</code>, <code>cos</code>, <code>tan</code>,
+    (natural), <code>|x|</code>, <code>sin</code>, <code>cos</code>, <code>tan</code>,
     <code>tanh</code> and their inverses, <code>n!</code>, <code>gamma</code>,
-    <code>binomial(n, k)</code>, the normal density <code>phi</code>, and Lambert's
-    <code>W(x)</code>, whose lower branch is <code>W(x,-1)</code>.</p>`;
+    <code>binomial(n, k)</code>, the normal law's <code>phi</code>, <code>Phi</code> and
+    <code>Phibar</code>, and Lambert's <code>W(x)</code>, whose lower branch is <code>W(x, -1)</code>.</p>`;
 
-  // A browser may refuse storage, or be full. The boxes then work, and forget on leaving.
-  function stored(use) {
-    try {
-      return use(localStorage);
-    } catch {
-      return undefined;
-    }
-  }
-  const recall = (name) => stored((store) => store.getItem(PREFIX + name)) ?? "";
-  const remember = (name, text) =>
-    stored((store) => (text ? store.setItem(PREFIX + name, text) : store.removeItem(PREFIX + name)));
-  const canRemember = () => stored((store) => (store.setItem(PREFIX, ""), store.removeItem(PREFIX), true));
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-  // A box and a tick box each have a name, and can say whether they are done and be set to a text.
-  function box(form, parts, changed) {
+  // A box and a tick box each return the function that sets them to what is remembered.
+  function box({ form, name, key }, parts, changed) {
     const [input, output] = ["input", "output"].map((tag) => form.querySelector(tag));
-    const [name, key] = [form.dataset.exercise, JSON.parse(form.dataset.key)];
-    parts.push({ key, label: form.querySelector("label").textContent });
+    const typedName = saved.typedName(name);
     function show({ correct, text = "" }) {
       if (correct === undefined) delete output.dataset.correct;
       else output.dataset.correct = correct;
-      output.textContent = text;
+      if (output.textContent !== text) output.textContent = text;
     }
-    const verdict = () => window.pchAnswers.mark(input.value, key, parts);
     form.hidden = false;
     form.addEventListener("input", () => {
       show({});
+      remember(typedName, input.value === recall(name) ? "" : input.value);
       changed();
     });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      show(verdict());
+      show(mark(input.value, key, parts));
       remember(name, input.value);
+      remember(typedName, "");
       changed();
     });
-    function set(text) {
-      input.value = text;
-      show(text ? verdict() : {});
-    }
-    return { name, set, done: () => output.dataset.correct === "true" };
+    return () => {
+      input.value = recall(typedName) || recall(name);
+      show(input.value && !recall(typedName) ? mark(input.value, key, parts) : {});
+    };
   }
 
-  function tickBox(section, name, changed) {
+  function tickBox(section, number, changed) {
     const input = make("input", { type: "checkbox" });
     const label = make("label", { className: "pch-tick" });
-    label.append(input, ` I have done ${name}`);
+    label.append(input, ` I have done ${number}`);
     section.insertBefore(label, section.querySelector(":scope > details"));
     input.addEventListener("change", () => {
-      remember(`${name} ticked`, input.checked ? "yes" : "");
+      remember(saved.tickName(number), input.checked ? "yes" : "");
       changed();
     });
-    return { name: `${name} ticked`, set: (text) => (input.checked = !!text), done: () => input.checked };
+    return () => (input.checked = Boolean(recall(saved.tickName(number))));
   }
 
   function exercise(heading, number, changed) {
     const section = heading.closest("section");
-    const parts = [];
-    const controls = [...section.querySelectorAll("form.pch-answer")].map((form) => box(form, parts, changed));
-    if (!controls.length) controls.push(tickBox(section, number, changed));
+    const parts = [...section.querySelectorAll("form.pch-answer")].map((form) => ({
+      form,
+      name: form.dataset.exercise,
+      key: JSON.parse(form.dataset.key),
+      label: form.querySelector("label").textContent,
+    }));
+    const setters = parts.length ? parts.map((part) => box(part, parts, changed)) : [tickBox(section, number, changed)];
     const badge = make("span", { className: "pch-done", textContent: "✓ done", hidden: true });
     heading.insertBefore(badge, heading.querySelector(".headerlink"));
-    return { section, controls, badge };
+    return { number, section, parts, setters, badge };
   }
 
   addEventListener("DOMContentLoaded", () => {
@@ -83,38 +79,22 @@
       const number = heading.textContent.match(/^Exercise (\w+\.\d+)/)?.[1];
       return number ? [exercise(heading, number, count)] : [];
     });
-    const controls = exercises.flatMap((each) => each.controls);
     const tally = make("span");
-    const keeping = canRemember() ? "Your answers stay in this browser." : "This browser won't keep your answers.";
 
     function count() {
-      for (const each of exercises) each.badge.hidden = !each.controls.every((control) => control.done());
+      for (const each of exercises) each.badge.hidden = saved.stateOf(each) !== "done";
       const done = exercises.filter((each) => !each.badge.hidden).length;
-      tally.textContent = `${done} of ${exercises.length} done. ${keeping}`;
+      tally.textContent = `${done} of ${exercises.length} done. ${saved.whereKept()}`;
     }
     function restore() {
-      for (const control of controls) control.set(recall(control.name));
+      for (const set of exercises.flatMap((each) => each.setters)) set();
       count();
     }
-    function forgetButton(whose, names) {
-      const button = make("button", { type: "button", textContent: `Forget ${whose} answers` });
-      button.addEventListener("click", () => {
-        if (!confirm(`Forget ${whose} answers?`)) return;
-        for (const name of names()) remember(name, "");
-        restore();
-      });
-      return button;
-    }
-    const everyName = () =>
-      (stored(Object.keys) ?? []).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
 
     const progress = make("div", { className: "pch-progress" });
-    progress.append(
-      tally,
-      forgetButton("this chapter's", () => controls.map((control) => control.name)),
-      forgetButton("the whole book's", everyName),
-    );
+    const wholeBook = make("a", { href: window.pchAnswers.progressPage, textContent: "Your progress in the whole book" });
+    progress.append(tally, wholeBook, saved.forgetButton("this chapter's", exercises, restore));
     exercises[0].section.before(progress, make("details", { className: "pch-fold", innerHTML: HELP }));
-    restore();
+    saved.follow(restore);
   });
 })();

@@ -1,14 +1,14 @@
-// Reads typed text as arithmetic. It is the twin of arithmetic.py, whose tables it is given.
+// Reads tokens as arithmetic. It is the twin of arithmetic.py, which has the comments.
 (() => {
   "use strict";
 
-  const { rules } = window.pchAnswers;
+  const { rules, Unreadable, tokensOf, meanings } = window.pchAnswers;
   const { sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs } = Math;
 
   // The root of w exp(w) = x, by bisection between -1 and the far end of the branch.
-  function lambert(x, far) {
-    if (!(x >= -exp(-1)) || (far < 0 && x >= 0)) return NaN;
-    let near = -1;
+  function lambert(x, branch = 0) {
+    if (!(x >= -exp(-1)) || !(branch === 0 || (branch === -1 && x < 0))) return NaN;
+    let [near, far] = [-1, branch ? -750 : 710];
     for (let step = 0; step < 200; step++) {
       const middle = (near + far) / 2;
       if (middle * exp(middle) < x) near = middle;
@@ -24,130 +24,140 @@
     return sqrt(2 * Math.PI * x) * exp(x * log(x) - x + 1 / (12 * x) - 1 / (360 * x ** 3) + 1 / (1260 * x ** 5));
   }
 
-  const FUNCTIONS = new Map(Object.entries({
-    sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs,
-    phi: (z) => exp((-z * z) / 2) / sqrt(2 * Math.PI),
+  const phi = (z) => exp((-z * z) / 2) / sqrt(2 * Math.PI);
+
+  // Near the middle, 1/2 - phi(z) (z + z^3/3 + z^5/15 + ...). Further out, the continued fraction for Mills' ratio.
+  function Phibar(z) {
+    if (z < 0) return 1 - Phibar(-z);
+    let rest = 0;
+    for (let k = 200; k > 0; k--) rest = z < 2 ? ((1 + rest) * z * z) / (2 * k + 1) : k / (z + rest);
+    return z < 2 ? 1 / 2 - phi(z) * z * (1 + rest) : phi(z) / (z + rest);
+  }
+
+  const OPERATIONS = {
+    "+": (a, b) => a + b,
+    "-": (a, b) => (b === undefined ? -a : a - b),
+    "*": (a, b) => a * b,
+    "/": (a, b) => a / b,
+    "^": (a, b) => a ** b,
+  };
+  const FUNCTIONS = {
+    sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs, phi, Phibar, factorial,
+    Phi: (z) => Phibar(-z),
     gamma: (x) => factorial(x - 1),
-    factorial,
     binomial: (n, k) => factorial(n) / factorial(k) / factorial(n - k),
-    W: (x) => lambert(x, 710),
-    "W_-1": (x) => lambert(x, -750),
-  }));
+    W: lambert,
+  };
 
-  class Unreadable extends Error {
-    constructor(kind, word) {
-      super(rules.advice[kind].replace("{}", word));
+  function readings(typed, symbols, own) {
+    const [tokens, trees, departures] = [tokensOf(typed, own), [], [[]]];
+    while (trees.length < Math.min(departures.length, rules.mostReadings)) {
+      const made = departures[trees.length];
+      const { tree, doubts } = parse([...tokens, ""], [...symbols, ...Object.keys(rules.constants)], made);
+      trees.push(tree);
+      for (let at = Math.max(0, ...made) + 1; at <= doubts; at++) departures.push([...made, at]);
     }
+    return trees;
   }
 
-  // Stops where Python would raise, so that 1/(1/0) isn't 0.
-  function real(value) {
-    if (!Number.isFinite(value)) throw new RangeError("not a finite number");
-    return value;
+  function evaluate(tree, point) {
+    const finite = (value) => (Number.isFinite(value) ? value : NaN);
+    if (typeof tree === "string") return finite(point[tree] ?? rules.constants[tree] ?? Number(tree));
+    const operands = tree.slice(1).map((each) => evaluate(each, point));
+    return operands.some(Number.isNaN) ? NaN : finite((OPERATIONS[tree[0]] ?? FUNCTIONS[tree[0]])(...operands));
   }
 
-  function respelt(text) {
-    const rewrite = ([pattern, meant]) => (text = text.replace(RegExp(pattern, "g"), meant.replace("\\1", "$$1")));
-    rules.before.forEach(rewrite);
-    for (const [typed, meant] of Object.entries(rules.spellings)) text = text.replaceAll(typed, meant);
-    rules.after.forEach(rewrite);
-    return text;
+  function written(tree, least = 0) {
+    if (typeof tree === "string") return tree;
+    const [name, ...operands] = tree;
+    if (!rules.binding[name]) return `${name}(${operands.map((each) => written(each)).join(", ")})`;
+    const [binding, left, right] = rules.binding[name];
+    const text = (operands.length === 2 ? written(operands[0], left) : "") + name + written(operands.at(-1), right);
+    return binding < least ? `(${text})` : text;
   }
 
-  function tokensOf(text, symbols) {
-    const words = new Map(Object.entries(rules.words));
-    for (const symbol of symbols) words.set(symbol, symbol).set(symbol.replace(/([^\d_])(\d+)$/, "$1_$2"), symbol);
-    const longestFirst = [...words.keys()].sort((a, b) => b.length - a.length);
-    return [...text.matchAll(RegExp([rules.number, ...longestFirst, "\\S"].join("|"), "g"))].map((found) => {
-      if (/^[A-Za-z]$/.test(found[0]) && !words.has(found[0])) {
-        const whole = [...text.matchAll(/[A-Za-z]+/g)].find((word) => word.index + word[0].length > found.index);
-        throw new Unreadable("unknown", whole[0]);
-      }
-      return words.get(found[0]) ?? found[0];
-    });
-  }
+  function parse(tokens, names, departures) {
+    const [closers, functions] = [[], ["W_-1", ...Object.keys(FUNCTIONS)]];
+    let [last, doubts] = ["", 0];
 
-  const isNumber = (token) => /^\.?[0-9]/.test(token ?? "");
-  const plain = (token) =>
-    isNumber(token) ? token.replace(RegExp(rules.decimalComma), "$1.").replace(/[, _]/g, "") : token;
-
-  function read(typed, variables) {
-    const names = new Map(Object.entries({ pi: Math.PI, e: Math.E, ...variables }));
-    const asTyped = tokensOf(respelt(typed), Object.keys(variables));
-    const tokens = asTyped.map(plain);
-    const seen = [];
-
+    const departs = () => departures.includes(++doubts);
     function take(...wanted) {
-      if (!wanted.includes(tokens[0])) return "";
-      seen.push(tokens.shift());
-      return seen.at(-1);
+      const found = wanted.includes(tokens[0]);
+      if (found) last = tokens.shift();
+      return found;
     }
-    const factorFollows = () => tokens[0] === "(" || names.has(tokens[0]) || FUNCTIONS.has(tokens[0]);
-
+    function factorFollows() {
+      if (tokens[0] === "|") return closers.at(-1) !== "|";
+      if (meanings(tokens[0]).length) return last === ")";
+      return ["(", "frac", "root", ...names, ...functions].includes(tokens[0]);
+    }
+    function enclosed(closer) {
+      closers.push(closer);
+      const tree = sum();
+      if (!take(closers.pop())) throw new Unreadable("syntax");
+      return tree;
+    }
     function sum() {
-      let value = product();
-      for (let sign; (sign = take("+", "-")); ) value += sign === "+" ? product() : -product();
-      return value;
+      let tree = take("-") ? ["-", product()] : product();
+      while (take("+", "-")) tree = [last, tree, product()];
+      return tree;
     }
     function product() {
-      let value = signed();
+      let tree = signed();
       for (;;) {
         if (take("/")) {
-          value = real(value / signed());
-          if (factorFollows()) throw new Unreadable("divisor");
-        } else if (take("*")) value *= signed();
-        else if (factorFollows()) {
-          seen.push("*");
-          value *= signed();
-        } else return value;
+          let divisor = signed();
+          while (factorFollows() && !departs()) divisor = ["*", divisor, signed()];
+          tree = ["/", tree, divisor];
+        } else if (take("*") || factorFollows()) tree = ["*", tree, signed()];
+        else return tree;
       }
+    }
+    function unbracketed() {
+      let tree = signed();
+      while ((factorFollows() || tokens[0] === "/") && departs()) tree = [take("/") ? "/" : "*", tree, signed()];
+      return tree;
     }
     function signed() {
-      const sign = take("+", "-");
-      if (sign) return sign === "+" ? signed() : -signed();
-      let base = atom();
-      if (take("!")) base = real(factorial(base));
-      if (take("%")) base /= 100;
-      return take("^") ? real(base ** signed()) : base;
+      if (take("+", "-")) return last === "-" ? ["-", signed()] : signed();
+      let tree = atom();
+      if (take("!")) tree = ["factorial", tree];
+      if (take("%")) tree = ["/", tree, "100"];
+      if (!take("^")) return tree;
+      return ["^", tree, tree === "e" && tokens[0] !== "(" ? unbracketed() : signed()];
     }
     function atom() {
-      if (take("(")) return closed(sum());
-      if (names.has(tokens[0])) return names.get(take(tokens[0]));
-      if (FUNCTIONS.has(tokens[0])) return real(call(take(tokens[0])));
-      if (isNumber(tokens[0])) return Number(take(tokens[0]));
-      throw new Unreadable("syntax");
+      if (take("(")) return enclosed(")");
+      if (take("|")) return ["abs", enclosed("|")];
+      if (take(...names)) return last;
+      if (take("frac", "root", "binomial")) return pair(last);
+      if (take(...functions)) return call(last);
+      const numbers = meanings(tokens.shift());
+      if (!numbers.length) throw new Unreadable("syntax");
+      last = "";
+      return new Set(numbers).size > 1 && departs() ? numbers.at(-1) : numbers[0];
+    }
+    function args() {
+      closers.push(")");
+      const first = sum();
+      if (take(",")) return [first, enclosed(closers.pop())];
+      if (!take(closers.pop())) throw new Unreadable("syntax");
+      return [first];
+    }
+    function pair(name) {
+      const [a, b = atom()] = take("(") ? args() : [atom()];
+      return name === "root" ? ["^", b, ["/", "1", a]] : [name === "frac" ? "/" : name, a, b];
     }
     function call(name) {
-      if (name === "binomial") {
-        const n = take("(") && sum();
-        if (!take(",")) throw new Unreadable("pair");
-        return FUNCTIONS.get(name)(n, closed(sum()));
-      }
-      if (!take("(")) {
-        seen.push("(");
-        const argument = signed();
-        seen.push(")");
-        if (factorFollows()) throw new Unreadable("argument", name);
-        return FUNCTIONS.get(name)(argument);
-      }
-      const argument = sum();
-      if (name === "W" && take(",")) {
-        const branch = sum();
-        if (branch !== 0 && branch !== -1) throw new Unreadable("syntax");
-        name = branch ? "W_-1" : "W";
-      }
-      return FUNCTIONS.get(name)(closed(argument));
-    }
-    function closed(value) {
-      if (!take(")")) throw new Unreadable("syntax");
-      return value;
+      const power = take("^") && atom();
+      const given = take("(") ? args() : [unbracketed()];
+      if (given.length === 2 && name !== "W") throw new Unreadable("syntax");
+      const tree = name === "W_-1" ? ["W", ...given, ["-", "1"]] : [name, ...given];
+      return power ? ["^", tree, power] : tree;
     }
 
-    const value = sum();
-    if (tokens.length) throw new Unreadable("syntax");
-    const eitherComma = asTyped.some((token) => RegExp(rules.eitherComma).test(token));
-    return { value: real(value), text: seen.join(""), eitherComma };
+    return { tree: enclosed(""), doubts };
   }
 
-  Object.assign(window.pchAnswers, { read, Unreadable });
+  Object.assign(window.pchAnswers, { readings, evaluate, written });
 })();

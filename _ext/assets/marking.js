@@ -1,45 +1,42 @@
-// Marks typed text against a box's key, as checks.py and questions.py do in a notebook.
-// A verdict has no `correct` if it is only advice.
+// Marks typed text by a box's key, as `check` does in a notebook. A reply has no `correct` if it is only advice.
 (() => {
   "use strict";
 
-  const { rules, read, Unreadable } = window.pchAnswers;
+  const { rules, Unreadable, readings, evaluate, written } = window.pchAnswers;
   const { messages } = rules;
 
-  function judgeNumber(typed, { verdicts, whole }) {
-    const { value, eitherComma } = read(typed, {});
-    const at = verdicts.findIndex(([low, high]) => low <= value && value <= high);
-    if (eitherComma && at !== 0 && !whole) return { message: rules.advice.comma };
-    const reading = String(Number(value.toPrecision(7)));
-    return { correct: at === 0, message: verdicts[at]?.[2] ?? messages.wrong, reading };
+  function judgeReading(tree, { points, bands }) {
+    const values = points.map((point) => evaluate(tree, point));
+    let reading = written(tree);
+    if (values.some(Number.isNaN)) return { message: messages.unreal, reading };
+    const holds = ({ low, high, needsDecimals }) =>
+      values.every((value, at) => low[at] <= value && value <= high[at]) && (reading.includes(".") || !needsDecimals);
+    const message = bands.find(holds)?.message ?? messages.wrong;
+    const isArithmetic = !Object.keys(points[0]).length && !/^-?[0-9.]+$/.test(reading);
+    if (isArithmetic) reading += ` = ${Number(values[0].toPrecision(7))}`;
+    return { correct: message === messages.right, message, reading };
   }
 
-  function judgeFormula(typed, { points, known }) {
-    const given = points.map((point) => read(typed, point));
-    const agrees = (wanted, at) => Math.abs(given[at].value - wanted) <= rules.tolerance * Math.abs(wanted);
-    const at = known.findIndex(([results]) => results.every(agrees));
-    return { correct: at === 0, message: known[at]?.[1] ?? messages.wrong, reading: given[0].text };
-  }
-
+  // By the reading that does best: a right one, or else one that earns a hint.
   function judge(typed, key) {
+    if (!typed.trim()) return { message: messages.blank };
     try {
-      return key.points ? judgeFormula(typed, key) : judgeNumber(typed, key);
+      const found = readings(typed, Object.keys(key.points[0]), key.spellings).map((tree) => judgeReading(tree, key));
+      const marked = found.filter((each) => "correct" in each);
+      const hinted = marked.find((each) => each.message !== messages.wrong);
+      return marked.find((each) => each.correct) ?? hinted ?? marked[0] ?? found[0];
     } catch (problem) {
-      const unreadable = problem instanceof Unreadable;
-      if (!unreadable && !(problem instanceof RangeError)) throw problem;
-      if (!key.points) return { message: unreadable ? problem.message : messages.unreadable };
-      const allowed = messages.symbols.replace("{}", Object.keys(key.points[0]).join(", "));
-      return { message: `${unreadable ? problem.message : messages.unreal} ${allowed}` };
+      if (problem instanceof Unreadable) return { message: problem.message };
+      throw problem;
     }
   }
 
   // `parts` has the key and label of each box of the same exercise.
-  window.pchAnswers.mark = (typed, key, parts) => {
-    if (!typed.trim()) return { text: messages.blank };
+  window.pchAnswers.mark = (typed, key, parts = []) => {
     let { correct, message, reading } = judge(typed, key);
-    if (correct === undefined) return { text: message };
     const other = message === messages.wrong && parts.find((part) => judge(typed, part.key).correct);
     if (other) message = messages.otherPart.replace("{}", other.label);
-    return { correct, text: `${correct ? "✓" : "✗"} ${message} ${messages.reading.replace("{}", reading)}` };
+    const sign = correct === undefined ? "" : correct ? "✓ " : "✗ ";
+    return { correct, text: sign + message + (reading ? ` ${messages.reading.replace("{}", reading)}` : "") };
   };
 })();

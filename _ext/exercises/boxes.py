@@ -7,30 +7,26 @@ from sphinx.application import Sphinx
 
 from _ext.exercises.calls import checked_parts
 from _ext.markup import Context, render
-from pchlib.book.exercises import arithmetic
-from pchlib.book.exercises.checks import (
-    FORMULA_TOLERANCE,
-    MESSAGES,
-    Count,
-    Formula,
-    Function,
-    Number,
-    known_results,
-)
-from pchlib.book.exercises.questions import OTHER_PART, Question, question
+from pchlib.book.exercises import arithmetic, spelling
+from pchlib.book.exercises.checks import Function
+from pchlib.book.exercises.marking import Key, Question
+from pchlib.book.exercises.questions import MESSAGES, question
 
+PROGRESS_PAGE = "chapters/reference/progress"
 # What the page's scripts share with their Python twins.
-_RULES = {
-    "messages": MESSAGES | {"otherPart": OTHER_PART},
-    "advice": arithmetic.ADVICE,
-    "before": arithmetic.BEFORE_SPELLING,
-    "spellings": arithmetic.SPELLINGS,
-    "after": arithmetic.AFTER_SPELLING,
-    "words": arithmetic.WORDS,
-    "number": arithmetic.NUMBER,
-    "decimalComma": arithmetic.DECIMAL_COMMA,
-    "eitherComma": arithmetic.EITHER_COMMA,
-    "tolerance": FORMULA_TOLERANCE,
+RULES = {
+    "messages": MESSAGES,
+    "advice": spelling.ADVICE,
+    "before": spelling.BEFORE_NORMALISING,
+    "after": spelling.AFTER_NORMALISING,
+    "words": spelling.WORDS,
+    "number": spelling.NUMBER,
+    "numbers": spelling.NUMBERS,
+    "mostCharacters": spelling.MOST_CHARACTERS,
+    "mostTokens": spelling.MOST_TOKENS,
+    "mostReadings": arithmetic.MOST_READINGS,
+    "constants": arithmetic.CONSTANTS,
+    "binding": arithmetic.BINDING,
 }
 
 
@@ -42,43 +38,39 @@ def answer_boxes(code: str) -> list[str | None]:
 def _box(name: str, asked: Question) -> str | None:
     if isinstance(asked.answer, Function):
         return None
-    symbols = asked.answer.symbols if isinstance(asked.answer, Formula) else {}
     return render(
         "answer-box.html",
         name=name,
         field="answer-" + re.sub(r"\W", "-", name.lower()),
-        label=asked.label,
-        key=json.dumps(_key(asked), separators=(",", ":"), allow_nan=False),
-        symbols={symbol: _in_greek(symbol) for symbol in symbols},
-        whole=isinstance(asked.answer, Count),
+        asked=asked,
+        key=json.dumps(for_script(asked.key), separators=(",", ":"), allow_nan=False),
     )
 
 
-def _key(asked: Question) -> dict[str, object]:
-    answer = asked.answer
-    if isinstance(answer, Number):
-        return {"verdicts": answer.verdicts(asked.slips), "whole": isinstance(answer, Count)}
-    assert isinstance(answer, Formula)
-    known = [
-        ([float(f"{x:.12g}") for x in row], text)
-        for row, text in known_results(answer, asked.slips)
+def for_script(key: Key) -> dict[str, object]:
+    def shortened(values: list[float]) -> list[float]:
+        return [float(f"{value:.13g}") for value in values]
+
+    bands = [
+        {"low": shortened(band.low), "high": shortened(band.high), "message": band.message}
+        | {"needsDecimals": band.needs_decimals}
+        for band in key.bands
     ]
-    return {"points": list(answer.points()), "known": known}
+    return {"points": key.points, "bands": bands, "spellings": spelling.spellings_of(key.points[0])}
 
 
-def _in_greek(symbol: str) -> str | None:
-    stem = symbol.rstrip("0123456789")
-    letter = arithmetic.GREEK.get(stem)
-    return letter and letter + symbol.removeprefix(stem)
+def add_scripts(app: Sphinx, own: str, **given: object) -> None:
+    """The scripts that mark and remember, and then the page's own, with what it is given."""
+    app.add_js_file(None, body=f"window.pchAnswers = {json.dumps({'rules': RULES, **given})};")
+    for script in ("spelling.js", "arithmetic.js", "marking.js", "saved.js", own):
+        app.add_js_file(script)
 
 
-def _add_scripts(app: Sphinx, page: str, _: str, context: Context, tree: object) -> None:
+def _serve_boxes(app: Sphinx, page: str, _: str, context: Context, tree: object) -> None:
     if 'class="pch-answer"' in context.get("body", ""):
-        app.add_js_file(None, body=f"window.pchAnswers = {{ rules: {json.dumps(_RULES)} }};")
-        for script in ("arithmetic.js", "marking.js", "answers.js"):
-            app.add_js_file(script)
+        add_scripts(app, "answers.js", progressPage=context["pathto"](PROGRESS_PAGE))
 
 
 def connect(app: Sphinx) -> None:
-    app.connect("html-page-context", _add_scripts)
+    app.connect("html-page-context", _serve_boxes)
     app.add_css_file("answers.css")

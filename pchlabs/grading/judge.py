@@ -23,7 +23,6 @@ from pchlabs.sources.parts import Part
 from pchlib.book.exercises import checks
 
 WRONG = "That is not the answer."
-_SLIPS = checks.Slip.ANY & ~checks.Slip.LOG  # A part may have no logarithm in it.
 _ONE_AT_A_TIME = threading.RLock()  # Hidden tests may seed numpy's global generator.
 
 
@@ -90,7 +89,7 @@ def hint_for(student: Student, part: Part, expected: dict[str, Kind]) -> str:
     """Empty if every answer of the part is right. Functions go first, as the rest rely on them."""
     for name in sorted(part.answers, key=lambda name: not isinstance(expected[name], Function)):
         if not (verdict := _verdict(student, name, expected[name])):
-            hint = WRONG if verdict.message == checks.MESSAGES["wrong"] else verdict.message
+            hint = WRONG if verdict is checks.WRONG else verdict.message
             return f"{name}: {hint}" if len(part.answers) > 1 and name not in hint else hint
     return ""
 
@@ -104,7 +103,7 @@ def mistakes_accepted(kind: Kind) -> list[str]:
                 for hint, rule in kind.mistakes.items()
                 if kind.judge_values(kind.results(rule))
             ]
-        judge: Callable[[Any], checks.Feedback] = kind.judge
+        judge: Callable[[Any], checks.Verdict] = kind.judge
         return [hint for hint, wrong in kind.mistakes.items() if judge(wrong)]
 
 
@@ -130,13 +129,13 @@ def _hidden_code(what: str) -> Iterator[None]:
             raise ValueError(f"{what} raised {type(error).__name__}: {error}") from None
 
 
-def _verdict(student: Student, name: str, kind: Kind) -> checks.Feedback:
+def _verdict(student: Student, name: str, kind: Kind) -> checks.Verdict:
     described = student.ask("describe", name)
     if "blank" in described.flags:
-        return checks.advice(f"No answer yet: {name} has no value.")
+        return checks.Verdict(False, f"No answer yet: {name} has no value.")
     if isinstance(kind, Function):
         if "callable" not in described.flags:
-            return checks.advice(f"{name} should be a function.")
+            return checks.Verdict(False, f"{name} should be a function.")
         return _try_function(student, name, kind)
     if isinstance(kind, OneOf):
         return kind.judge(described.text)
@@ -146,30 +145,30 @@ def _verdict(student: Student, name: str, kind: Kind) -> checks.Feedback:
     values = student.ask("evaluate", name, points).numbers
     if values is None or values.shape != (len(points),) or not np.isfinite(values).all():
         strangers = ", ".join(sorted(set(described.symbols) - set(points[0])))
-        return checks.advice(
-            f"{name} should be {wanted}." + f" It has {strangers}." * bool(strangers)
+        return checks.Verdict(
+            False, f"{name} should be {wanted}." + f" It has {strangers}." * bool(strangers)
         )
     with _hidden_code(f"the test of {name}"):
         if isinstance(kind, Formula):
-            return kind.judge_values(list(values), _SLIPS)
-        return kind.judge(values[0], _SLIPS)
+            return kind.judge_values(list(values))
+        return kind.judge(values[0])
 
 
-def _try_function(student: Student, name: str, kind: Function) -> checks.Feedback:
+def _try_function(student: Student, name: str, kind: Function) -> checks.Verdict:
     results: list[object] = []
     for case in kind.cases:
         reply = student.ask("call", name, pack_argument(tuple(case)))
         if reply.error:
-            return checks.Feedback(False, f"Your function raised {reply.error[:200]}")
+            return checks.Verdict(False, f"Your function raised {reply.error[:200]}")
         if "blank" in reply.flags:
-            return checks.advice("No answer yet: your function returns nothing.")
+            return checks.NOTHING_RETURNED
         if reply.numbers is None:
-            return checks.advice(f"Your function should return numbers, not {reply.text}.")
+            return checks.Verdict(False, f"Your function should return numbers, not {reply.text}.")
         results.append(_summarised(reply.numbers, kind.summary))
     with _hidden_code(f"the test of {name}"):
-        verdict = kind.judge(lambda *case: results.pop(0), _SLIPS)
-    if kind.summary and verdict.message.startswith("Not yet"):
-        return checks.Feedback(False, "Its results don't follow the right law.")
+        verdict = kind.judge(lambda *case: results.pop(0))
+    if kind.summary and verdict.mismatch:
+        return checks.Verdict(False, "Its results don't follow the right law.")
     return verdict
 
 

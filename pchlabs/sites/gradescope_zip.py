@@ -37,7 +37,7 @@ _JUDGE = """
     pchlabs/__init__.py* pchlabs/kinds.py pchlabs/confinement/*.py pchlabs/course/assignment.py
     pchlabs/grading/judge.py pchlabs/grading/notebook.py pchlabs/grading/session.py
     pchlabs/sites/gradescope.py pchlabs/sources/numbers.py pchlabs/sources/parts.py
-    pchlib/book/exercises/checks.py pchlib/book/exercises/arithmetic.py
+    pchlib/book/exercises/checks.py
 """
 _NOT_MATHEMATICS = {"__main__.py", "book", "cli", "planning", "tables"}
 

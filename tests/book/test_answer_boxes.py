@@ -1,17 +1,18 @@
 """The answer boxes, used as a student uses them."""
 
+import random
+
 import pytest
 import sympy as sp
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from pchlib import Estimate
 from pchlib.book import check
-from pchlib.book.exercises.checks import Function
-from pchlib.book.exercises.questions import parts, question
+from pchlib.book.exercises.checks import Number
+from pchlib.book.exercises.questions import question
 from tests.book.driving import LESSONS, visit
 from tests.book.lessons import exercises_of, run, solution_of
-from tests.book.stated_answers import STATED
+from tests.book.printed_answers import boxed, near_misses, output_pieces, prose_pieces
 from tests.book.typed_cases import CASES
 
 FIRST, SECOND = "chapters/01-reliable-generalization.html", "chapters/02-known-results.html"
@@ -26,12 +27,13 @@ SUBMIT = """(rows) => rows.map(([part, text]) => {
 REFUSE_STORAGE = """Object.defineProperty(window, 'localStorage', {
     get() { throw new DOMException('refused', 'SecurityError'); }
 })"""
+UNSTATED = {"B.2 curvature", "5.4 laplace", "6.2 harmonic", "7.1", "9.4", "12.2 t"}
 
 
 def as_typed(answer):
     if isinstance(answer, sp.Basic):
         return str(answer)
-    return f"{float(answer.value if isinstance(answer, Estimate) else answer):.6g}"
+    return f"{float(answer):.9g}"
 
 
 def box(page, part):
@@ -48,28 +50,64 @@ def done(page):
     return [text.split()[1] for text in page.locator("h3:has(.pch-done:visible)").all_inner_texts()]
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_each_box_takes_its_solutions_answer_and_replies_as_check_does(browser, site, name):
-    boxed, rows = [], []
-    for exercise in exercises_of(name):
-        asked = parts(exercise.number)
-        if typed := [part for part in asked if not isinstance(asked[part].answer, Function)]:
-            boxed += typed
-            computed = run(solution_of(exercise))
-            rows += [(p, as_typed(computed[p]), True, "Correct.") for p in typed if p in computed]
-            rows += [(p, STATED[p], True, "Correct.") for p in typed if p in STATED]
-    assert {row[0] for row in rows} == set(boxed)
-    rows += [(part, f"3({text})+1", False, "✗") for part, text, *_ in rows if text.isdigit()]
-    rows += [case for case in CASES if case[0] in boxed]
+def assert_replies_as_check_does(page, rows):
+    """Each row is (part, text). Returns each verdict."""
+    replies = page.evaluate(SUBMIT, rows)
+    assert page.problems == []
+    for (part, text), (correct, reply) in zip(rows, replies, strict=True):
+        feedback = check(part, text)
+        assert reply == feedback.reply, (part, text)
+        assert correct == (feedback.correct if feedback.marked else None), (part, text)
+    return [correct for correct, _ in replies]
 
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_box_takes_its_answer_as_the_solution_prints_it(browser, site, name):
     with visit(browser, site / f"{name}.html") as page:
-        labels = page.locator("form.pch-answer label").all_text_contents()
-        assert sorted(labels) == sorted(question(part).label for part in boxed)
-        replies = page.evaluate(SUBMIT, rows)
-        assert page.problems == []
-    for (part, text, verdict, words), (correct, reply) in zip(rows, replies, strict=True):
-        assert (correct, reply) == (verdict, repr(check(part, text))), (part, text)
-        assert words in reply
+        for exercise in filter(boxed, exercises_of(name)):
+            pieces = prose_pieces(exercise) + output_pieces(exercise, site)
+            assert near_misses(exercise, pieces) == []
+            for part in boxed(exercise):
+                verdicts = assert_replies_as_check_does(page, [(part, each) for each in pieces])
+                assert any(verdicts) or part in UNSTATED, f"the solution never states {part}"
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_box_refuses_half_and_twice_and_knows_the_usual_mistakes(browser, site, name):
+    right, wrong, every = [], [], []
+    for exercise in filter(boxed, exercises_of(name)):
+        computed = run(solution_of(exercise))
+        for part in boxed(exercise):
+            every.append(part)
+            if isinstance(answer := question(part).answer, Number):
+                text = as_typed(answer.value)
+                wrong += [(part, as_typed(each)) for each in answer.mistakes.values()]
+            else:
+                stated = (each for each in prose_pieces(exercise) if check(part, each))
+                text = check(
+                    part,
+                    as_typed(computed[part]) if part in computed else next(stated, "sqrt(K)/2"),
+                ).reading
+            right.append((part, text))
+            wrong += [(part, f"({text})/2"), (part, f"2*({text})")]
+    with visit(browser, site / f"{name}.html") as page:
+        for part in every:
+            expect(box(page, part)).to_contain_text(question(part).wanted)
+        assert page.locator("form.pch-answer").count() == len(every)
+        assert set(assert_replies_as_check_does(page, right)) == {True}
+        assert set(assert_replies_as_check_does(page, wrong)) == {False}
+        assert_replies_as_check_does(page, [case[:2] for case in CASES if case[0] in every])
+
+
+def test_the_page_and_check_reply_alike_to_random_text(browser, site):
+    bits = [*"ns2 3()/^-+*|,.!%e√π²½{}=", "1,466", "0.5", "log", "Phi", r"\frac", "W", "sin", "E-1"]
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(bits, k=rng.randint(1, 7))) for _ in range(1500)]
+    with visit(browser, site / FIRST) as page:
+        verdicts = assert_replies_as_check_does(
+            page, [(p, t) for t in texts for p in ("1.2", "1.3")]
+        )
+    assert verdicts.count(False) > 200
 
 
 def test_answers_are_remembered_counted_and_forgotten(browser, site):
@@ -82,6 +120,7 @@ def test_answers_are_remembered_counted_and_forgotten(browser, site):
         assert done(page) == []
         answer(page, "1.2 training", "1/4")
         page.get_by_label("I have done 1.4").check()
+        box(page, "1.1").get_by_role("textbox").fill("0.16")
 
         page.reload()
         assert done(page) == ["1.2", "1.4"]
@@ -89,18 +128,18 @@ def test_answers_are_remembered_counted_and_forgotten(browser, site):
         expect(box(page, "1.2").get_by_role("textbox")).to_have_value("0,29")
         expect(box(page, "1.2").locator("output")).to_have_attribute("data-correct", "true")
         expect(box(page, "1.5").get_by_role("textbox")).to_have_value("<b>7</b>")
+        expect(box(page, "1.1").get_by_role("textbox")).to_have_value("0.16")
+        expect(box(page, "1.1").locator("output")).to_be_empty()
 
         page.get_by_role("button", name="Forget this chapter's").click()
         assert done(page) == []
+        page.get_by_role("button", name="Bring the answers back").click()
+        assert done(page) == ["1.2", "1.4"]
+        page.get_by_role("button", name="Forget this chapter's").click()
         page.reload()
         expect(box(page, "1.2").get_by_role("textbox")).to_have_value("")
-        answer(page, "1.1", "0.16")
         page.goto((site / SECOND).as_uri())
         assert done(page) == ["2.2"]
-        page.evaluate("localStorage.setItem('unrelated', 'kept')")
-        page.get_by_role("button", name="Forget the whole book's").click()
-        page.goto((site / FIRST).as_uri())
-        assert done(page) == [] and page.evaluate("localStorage.unrelated") == "kept"
         assert page.problems == []
 
 
@@ -112,7 +151,7 @@ def test_the_boxes_work_when_storage_is_refused(browser, site):
         answer(page, "1.1", "16%")
         assert done(page) == ["1.1"]
         expect(page.locator(".pch-progress")).to_contain_text("won't keep")
-        page.get_by_role("button", name="Forget the whole book's").click()
+        page.get_by_role("button", name="Forget this chapter's").click()
         assert done(page) == []
 
 

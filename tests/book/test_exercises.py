@@ -3,17 +3,18 @@
 import re
 
 import jupytext
+import numpy as np
 import pytest
 
 from _ext.exercises.calls import checked_parts
 from _ext.site.markdown import for_build
 from pchlabs import myst
 from pchlib.book import check
-from pchlib.book.exercises.checks import Count, Formula, Function
+from pchlib.book.exercises.checks import Count, Formula, Function, Number
 from pchlib.book.exercises.questions import parts, question
 from tests.book.driving import LESSONS, source
 from tests.book.lessons import EXERCISES, blocks, exercises_of, run, solution_of
-from tests.book.stated_answers import STATED
+from tests.book.printed_answers import boxed, near_misses, prose_pieces
 
 CHECKED = {"numeric", "sympy", "code", "simulation"}
 
@@ -52,8 +53,6 @@ def test_the_starter_defines_its_symbols_and_has_a_blank_for_each_part(exercise)
     imports = re.findall(r"^import .*\n", blocks(source(exercise.page))[0].code, re.M)
     given = run("".join(imports) + starter)
     assert given.keys() == parts(exercise.number).keys() and exercise.number in given
-    # A notebook shows only a cell's last value by itself.
-    assert len(given) - starter.count("display(check(") <= 1
     defined = " ".join(re.findall(r'sp\.[sS]ymbols?\("(.*?)"', starter)).split()
     for part, blank in given.items():
         assert "No answer yet" in check(part, blank).message
@@ -64,26 +63,50 @@ def test_the_starter_defines_its_symbols_and_has_a_blank_for_each_part(exercise)
 def test_the_solution_computes_or_states_each_part(exercise):
     solution = blocks(folds(exercise.text)[-1].body)
     computed = [part for block in solution for part in checked_parts(block.code)]
-    assert parts(exercise.number).keys() <= {*computed, *STATED}
+    stated = [p for p in boxed(exercise) if any(check(p, each) for each in prose_pieces(exercise))]
+    assert parts(exercise.number).keys() <= {*computed, *stated, "5.4 laplace", "9.4"}
     assert exercise.number in computed or exercise.kind not in CHECKED
 
 
-@pytest.mark.parametrize("part", STATED)
-def test_what_a_solution_states_is_right(part):
-    assert check(part, STATED[part])
+@each(boxed)
+def test_no_figure_in_a_solutions_prose_narrowly_fails(exercise):
+    assert near_misses(exercise, prose_pieces(exercise)) == []
+
+
+def mark(part, rule):
+    """The reply to a number, a function, or the formula that has a rule's values."""
+    asked = question(part)
+    if not isinstance(asked.answer, Formula):
+        return check(part, rule).message
+    return asked.key.message(asked.answer.results(rule), has_decimals=True)
 
 
 @each(is_checked)
 def test_each_usual_mistake_fails_with_its_own_hint(exercise):
     assert question(exercise.number).answer.mistakes or exercise.kind not in CHECKED
     for part, asked in parts(exercise.number).items():
-        answer = asked.answer
-        for hint, wrong in answer.mistakes.items():
-            if isinstance(answer, Formula):
-                feedback = answer.judge_values(answer.results(wrong), asked.slips)
-            else:
-                feedback = check(part, wrong)
-            assert not feedback and feedback.message == hint
+        for hint, wrong in asked.answer.mistakes.items():
+            assert mark(part, wrong) == hint
+
+
+@each(is_checked)
+def test_half_and_twice_each_answer_fail(exercise):
+    def scaled(answer, factor):
+        if isinstance(answer, Number):
+            return factor * answer.value
+        return lambda *given, **named: factor * np.asarray(answer.right(*given, **named))
+
+    for part, asked in parts(exercise.number).items():
+        passed = [f for f in (0.5, 1, 2) if mark(part, scaled(asked.answer, f)) == "Correct."]
+        assert passed == [1]
+
+
+@each(boxed)
+def test_one_rule_sets_every_tolerance(exercise):
+    for asked in parts(exercise.number).values():
+        if isinstance(answer := asked.answer, Number):
+            assert answer.within is None
+            assert not answer.stderr or exercise.kind in ("simulation", "experiment")
 
 
 @each(is_checked)

@@ -1,228 +1,210 @@
 """An answer typed as text, read as arithmetic and never run as code.
 
-The site's arithmetic.js is its twin. It is given the tables below, and both pass the same cases.
+The site's arithmetic.js is its twin, and both pass the same cases.
 """
 
 import math
-import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+import operator
+from collections.abc import Callable, Mapping
 
 from scipy import special
 
-# fmt: off
-GREEK = {
-    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ",
-    "eta": "η", "theta": "θ", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν", "xi": "ξ",
-    "pi": "π", "rho": "ρ", "sigma": "σ", "tau": "τ", "phi": "φ", "Gamma": "Γ", "Lambda": "Λ",
-    "ell": "ℓ",
-}
-SPELLINGS = {
-    **{letter: name for name, letter in GREEK.items()},
-    **dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆₇₈₉₋", "0123456789-" * 2, strict=True)),
-    "ϵ": "epsilon", "ϕ": "phi", "√": "sqrt", "∛": "cbrt", "**": "^", "×": "*", "·": "*", "⋅": "*",
-    "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "{": "(", "}": ")", "\\": "",
-}
-# fmt: on
-# Patterns that Python and JavaScript read alike, with what replaces them. \1 is the first group.
-BEFORE_SPELLING = [(r"([⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)", r"^(\1)"), (r"_\{(-?[0-9]+)\}", r"_\1"), (r"\s+", " ")]
-AFTER_SPELLING = [
-    (r"^ ?(?:[A-Za-z][^=≈≥<!]*)?[=≈≥]", ""),  # n = 14048
-    (r"± ?[0-9.,]+ ?$", ""),  # A simulation's standard error.
-    (r"\b(?:np|sp|math)\.", ""),
-    (r"(?:Lambert)?W_?-1(?= ?\()", "W_-1"),
-    (r"log((?:2|10)(?! ?\())", r"log \1"),  # With no bracket after it, log2 is the log of 2.
-]
-NUMBER = (
-    r"(?:[1-9][0-9]{0,2}(?:[, _][0-9]{3})+(?![0-9,])(?:\.[0-9]*)?"
-    r"|[0-9]+(?:,[0-9]+|\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-)
-DECIMAL_COMMA = r"^(?![1-9][0-9]{0,2}(?:[, _][0-9]{3})+(?![0-9]))([0-9]+),"
-EITHER_COMMA = r"^[1-9][0-9]{0,2},[0-9]{3}(?:[eE]|$)"
-ADVICE = {
-    "syntax": "That can't be read. Check its brackets and signs: 7pi/15 and 2^(1/3) will do.",
-    "unknown": "“{}” isn't a symbol or function that can be used here.",
-    "divisor": "Add brackets to show what you divide by, as in 1/(2n) or (1/2)n.",
-    "argument": "Add brackets to show what {} applies to.",
-    "pair": "Give binomial two numbers, with a comma and a space between: binomial(6, 3).",
-    "comma": "That comma could mark thousands or decimals. Leave it out, or use a point.",
-}
+from pchlib.book.exercises.spelling import ADVICE, Unreadable, meanings, spellings_of, tokens_of
+
+# A number or a name, or else an operation and then its operands.
+Tree = str | tuple[str, *tuple["Tree", ...]]
+MOST_READINGS = 64
+CONSTANTS = {"pi": math.pi, "e": math.e}
+# How tightly an operation binds, and how tightly its operands must to go without brackets.
+BINDING = {"+": (1, 1, 2), "-": (1, 1, 2), "/": (2, 3, 4), "*": (3, 3, 3), "^": (4, 5, 5)}
 
 
-def _lambert(branch: int) -> Callable[[float], float]:
-    def real_root(x: float) -> float:
-        root = special.lambertw(x, branch)
-        return math.nan if root.imag else float(root.real)
-
-    return real_root
+def _lambert(x: float, branch: float = 0) -> float:
+    root = special.lambertw(x, int(branch))
+    return math.nan if root.imag or branch not in (0, -1) else root.real
 
 
 def _factorial(x: float) -> float:
     return math.gamma(x + 1) if x > -1 else math.nan
 
 
+_OPERATIONS: dict[str, Callable[..., float]] = {
+    "+": operator.add,
+    "-": lambda *terms: operator.sub(*terms) if len(terms) == 2 else -terms[0],
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": math.pow,
+}
+_ELEMENTARY = "sqrt cbrt exp log log2 log10 sin cos tan tanh asin acos atan atanh"
 _FUNCTIONS: dict[str, Callable[..., float]] = {
-    **{
-        name: getattr(math, name)
-        for name in ("sqrt", "cbrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "tanh")
-    },
-    **{name: getattr(math, name) for name in ("asin", "acos", "atan", "atanh")},
+    **{name: getattr(math, name) for name in _ELEMENTARY.split()},
     "abs": abs,
     "phi": lambda z: math.exp(-z * z / 2) / math.sqrt(2 * math.pi),
+    "Phi": special.ndtr,
+    "Phibar": lambda z: special.ndtr(-z),
     "gamma": lambda x: _factorial(x - 1),
     "factorial": _factorial,
     "binomial": lambda n, k: _factorial(n) / _factorial(k) / _factorial(n - k),
-    "W": _lambert(0),
-    "W_-1": _lambert(-1),
-}
-_CONSTANTS = {"pi": math.pi, "e": math.e}
-# Each word that may be typed, and what it means. An exercise's own symbols come before these.
-WORDS = {
-    **{name: name for name in (*_FUNCTIONS, *_CONSTANTS)},
-    **{"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "artanh": "atanh"},
-    **{"arctanh": "atanh", "LambertW": "W", "lambertw": "W", "Pi": "pi", "PI": "pi", "E": "e"},
-    **{"x": "*", "X": "*", "times": "*", "cdot": "*", "Gamma": "gamma", "comb": "binomial"},
+    "W": _lambert,
 }
 
 
-class Unreadable(ValueError):
-    """Its message is advice to the student."""
+def readings(typed: str, symbols: list[str]) -> list[Tree]:
+    """Each thing that a person could mean, the likeliest first: 1/2n is 1/(2n), and (1/2)n."""
+    tokens = tokens_of(typed, spellings_of(symbols))
+    trees: list[Tree] = []
+    departures: list[list[int]] = [[]]
+    while len(trees) < min(len(departures), MOST_READINGS):
+        made = departures[len(trees)]
+        parser = _Parser(tokens, symbols, made)
+        trees.append(parser.enclosed(""))
+        departures += [[*made, at] for at in range(max(made, default=0) + 1, parser.doubts + 1)]
+    return trees
 
 
-@dataclass(frozen=True)
-class Reading:
-    value: float
-    text: str  # What was typed, with each product written out.
-    either_comma: bool  # It has a number like 1,466, which was taken as 1466.
+def evaluate(tree: Tree, point: Mapping[str, float]) -> float:
+    """NaN if any step is not a finite real number, so that 1/(1/0) isn't 0."""
+    if isinstance(tree, str):
+        value = float({**CONSTANTS, **point}.get(tree, tree))
+    else:
+        operands = [evaluate(each, point) for each in tree[1:]]
+        try:
+            value = float((_OPERATIONS | _FUNCTIONS)[tree[0]](*operands))
+        except (ArithmeticError, ValueError):
+            return math.nan
+        if any(map(math.isnan, operands)):
+            return math.nan
+    return value if math.isfinite(value) else math.nan
 
 
-def read(typed: str, variables: Mapping[str, float]) -> Reading:
-    """The value is NaN, or an ArithmeticError or ValueError is raised, if it isn't real."""
-    tokens = _tokens(_respelt(typed), variables)
-    parser = _Parser([_plain(token) for token in tokens], variables)
-    value = parser.sum()
-    if parser.tokens:
-        raise Unreadable(ADVICE["syntax"])
-    return Reading(value, "".join(parser.seen), any(re.match(EITHER_COMMA, t) for t in tokens))
-
-
-def _respelt(text: str) -> str:
-    for pattern, meant in BEFORE_SPELLING:
-        text = re.sub(pattern, meant, text)
-    for typed, meant in SPELLINGS.items():
-        text = text.replace(typed, meant)
-    for pattern, meant in AFTER_SPELLING:
-        text = re.sub(pattern, meant, text)
-    return text
-
-
-def words_for(symbols: Iterable[str]) -> dict[str, str]:
-    """The words that may be typed beside these symbols, longest first. K_2 stands for K2."""
-    own = {form: s for s in symbols for form in (s, re.sub(r"(?<=[^\d_])(\d+)$", r"_\1", s))}
-    return dict(sorted((WORDS | own).items(), key=lambda word: -len(word[0])))
-
-
-def _tokens(text: str, symbols: Iterable[str]) -> list[str]:
-    words, tokens = words_for(symbols), []
-    for found in re.finditer("|".join([NUMBER, *map(re.escape, words), r"\S"]), text):
-        if re.fullmatch("[A-Za-z]", found[0]) and found[0] not in words:
-            whole = next(w for w in re.finditer("[A-Za-z]+", text) if w.end() > found.start())
-            raise Unreadable(ADVICE["unknown"].format(whole[0]))
-        tokens.append(words.get(found[0], found[0]))
-    return tokens
-
-
-def _is_number(token: str) -> bool:
-    return bool(re.match(r"\.?[0-9]", token))
-
-
-def _plain(token: str) -> str:
-    if not _is_number(token):
-        return token
-    return re.sub("[, _]", "", re.sub(DECIMAL_COMMA, r"\1.", token))
+def written(tree: Tree, least: int = 0) -> str:
+    """With every product and bracket that it takes to have one meaning."""
+    if isinstance(tree, str):
+        return tree
+    name, operands = tree[0], tree[1:]
+    if name not in BINDING:
+        return f"{name}({', '.join(map(written, operands))})"
+    binding, left, right = BINDING[name]
+    first = written(operands[0], left) if len(operands) == 2 else ""
+    text = first + name + written(operands[-1], right)
+    return f"({text})" if binding < least else text
 
 
 class _Parser:
-    """Recursive descent, from the loosest binding to the tightest."""
+    """Recursive descent, from the loosest binding to the tightest.
 
-    def __init__(self, tokens: list[str], variables: Mapping[str, float]) -> None:
-        self.tokens, self.names = tokens, {**_CONSTANTS, **variables}
-        self.seen: list[str] = []
+    It numbers the places where it has a doubt. At each it takes the usual meaning, unless the
+    number is among its ``departures``.
+    """
 
-    def take(self, *wanted: str) -> str:
-        if not self.tokens or self.tokens[0] not in wanted:
-            return ""
-        self.seen.append(self.tokens.pop(0))
-        return self.seen[-1]
+    def __init__(self, tokens: list[str], symbols: list[str], departures: list[int]) -> None:
+        self.tokens, self.names = [*tokens, ""], [*symbols, *CONSTANTS]
+        self.departures, self.doubts = departures, 0
+        self.closers: list[str] = []
+        self.last = ""
+
+    def departs(self) -> bool:
+        self.doubts += 1
+        return self.doubts in self.departures
+
+    def take(self, *wanted: str) -> bool:
+        if found := self.tokens[0] in wanted:
+            self.last = self.tokens.pop(0)
+        return found
 
     def factor_follows(self) -> bool:
-        """Whether a product is implied here. One is never implied before a number."""
-        return bool(self.tokens) and self.tokens[0] in ("(", *self.names, *_FUNCTIONS)
+        token = self.tokens[0]
+        if token == "|":
+            return self.closers[-1] != "|"
+        if meanings(token):  # Neither "2 3" nor "s2" is a product.
+            return self.last == ")"
+        return token in ("(", "frac", "root", "W_-1", *self.names, *_FUNCTIONS)
 
-    def sum(self) -> float:
-        value = self.product()
-        while sign := self.take("+", "-"):
-            value += self.product() if sign == "+" else -self.product()
-        return value
+    def enclosed(self, closer: str) -> Tree:
+        self.closers.append(closer)
+        tree = self.sum()
+        if not self.take(self.closers.pop()):
+            raise Unreadable(ADVICE["syntax"])
+        return tree
 
-    def product(self) -> float:
-        value = self.signed()
+    def sum(self) -> Tree:
+        tree = ("-", self.product()) if self.take("-") else self.product()
+        while self.take("+", "-"):
+            tree = (self.last, tree, self.product())
+        return tree
+
+    def product(self) -> Tree:
+        tree = self.signed()
         while True:
             if self.take("/"):
-                value /= self.signed()
-                if self.factor_follows():
-                    raise Unreadable(ADVICE["divisor"])
-            elif self.take("*"):
-                value *= self.signed()
-            elif self.factor_follows():
-                self.seen.append("*")
-                value *= self.signed()
+                divisor = self.signed()
+                while self.factor_follows() and not self.departs():
+                    divisor = ("*", divisor, self.signed())
+                tree = ("/", tree, divisor)
+            elif self.take("*") or self.factor_follows():
+                tree = ("*", tree, self.signed())
             else:
-                return value
+                return tree
 
-    def signed(self) -> float:
-        if sign := self.take("+", "-"):
-            return self.signed() if sign == "+" else -self.signed()
-        base = self.atom()
+    def unbracketed(self) -> Tree:
+        """The 2 of √2π, which may be meant to reach further."""
+        tree = self.signed()
+        while (self.factor_follows() or self.tokens[0] == "/") and self.departs():
+            tree = ("/" if self.take("/") else "*", tree, self.signed())
+        return tree
+
+    def signed(self) -> Tree:
+        if self.take("+", "-"):
+            return ("-", self.signed()) if self.last == "-" else self.signed()
+        tree = self.atom()
         if self.take("!"):
-            base = _factorial(base)
+            tree = ("factorial", tree)
         if self.take("%"):
-            base /= 100
-        return math.pow(base, self.signed()) if self.take("^") else base
+            tree = ("/", tree, "100")
+        if not self.take("^"):
+            return tree
+        may_reach = tree == "e" and self.tokens[0] != "("
+        return ("^", tree, self.unbracketed() if may_reach else self.signed())
 
-    def atom(self) -> float:
+    def atom(self) -> Tree:
         if self.take("("):
-            return self.closed(self.sum())
-        if name := self.take(*self.names):
-            return self.names[name]
-        if name := self.take(*_FUNCTIONS):
-            return self.call(name)
-        if self.tokens and _is_number(self.tokens[0]):
-            return float(self.take(self.tokens[0]))
-        raise Unreadable(ADVICE["syntax"])
-
-    def call(self, name: str) -> float:
-        if name == "binomial":
-            n = self.take("(") and self.sum()
-            if not self.take(","):
-                raise Unreadable(ADVICE["pair"])
-            return _FUNCTIONS[name](n, self.closed(self.sum()))
-        if not self.take("("):
-            self.seen.append("(")
-            argument = self.signed()
-            self.seen.append(")")
-            if self.factor_follows():
-                raise Unreadable(ADVICE["argument"].format(name))
-            return _FUNCTIONS[name](argument)
-        argument = self.sum()
-        if name == "W" and self.take(","):
-            branch = self.sum()
-            if branch not in (0, -1):
-                raise Unreadable(ADVICE["syntax"])
-            name = "W_-1" if branch else "W"
-        return _FUNCTIONS[name](self.closed(argument))
-
-    def closed(self, value: float) -> float:
-        if not self.take(")"):
+            return self.enclosed(")")
+        if self.take("|"):
+            return ("abs", self.enclosed("|"))
+        if self.take(*self.names):
+            return self.last
+        if self.take("frac", "root", "binomial"):
+            return self.pair(self.last)
+        if self.take("W_-1", *_FUNCTIONS):
+            return self.call(self.last)
+        if not (numbers := meanings(self.tokens.pop(0))):
             raise Unreadable(ADVICE["syntax"])
-        return value
+        self.last = ""
+        return numbers[-1] if len(set(numbers)) > 1 and self.departs() else numbers[0]
+
+    def arguments(self) -> list[Tree]:
+        """What follows an opening bracket: one expression, or two with a comma between."""
+        self.closers.append(")")
+        first = self.sum()
+        if self.take(","):
+            return [first, self.enclosed(self.closers.pop())]
+        if not self.take(self.closers.pop()):
+            raise Unreadable(ADVICE["syntax"])
+        return [first]
+
+    def pair(self, name: str) -> Tree:
+        given = self.arguments() if self.take("(") else [self.atom()]
+        a, b = given if len(given) == 2 else (given[0], self.atom())
+        if name == "root":
+            return ("^", b, ("/", "1", a))
+        return ("/" if name == "frac" else name, a, b)
+
+    def call(self, name: str) -> Tree:
+        power = self.atom() if self.take("^") else None
+        given = self.arguments() if self.take("(") else [self.unbracketed()]
+        if len(given) == 2 and name != "W":
+            raise Unreadable(ADVICE["syntax"])
+        if name == "W_-1":
+            name, given = "W", [*given, ("-", "1")]
+        tree: Tree = (name, *given)
+        return ("^", tree, power) if power else tree

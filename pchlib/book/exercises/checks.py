@@ -1,91 +1,43 @@
 """The kinds of answer, and how each is marked. The exercises and the labs share them."""
 
 import copy
-import enum
-import html
 import math
 import reprlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
 
-from pchlib.book.exercises.arithmetic import ADVICE, Unreadable, read
-from pchlib.estimate import Estimate
-
-MESSAGES = {
-    "right": "Correct.",
-    "wrong": "Not yet. Check each step, or open the hint.",
-    "blank": "No answer yet.",
-    "unreadable": "That isn't a finite number. Try a form like 0.25, 1/4, 2.5e-1 or sqrt(2)/4.",
-    "unreal": "That doesn't evaluate to a real number.",
-    "symbols": "Give one expression in {}.",
-    "reading": "Read as {}.",
+# Slips that fit any exercise: the wrong answer over the right one, and its hint.
+_SLIPS = {
+    2: "That is twice the answer. Look for a factor 2.",
+    1 / 2: "That is half the answer. Look for a missing factor 2.",
+    -1: "The size is right, but check the sign.",
+    100: "That is 100 times the answer. Give a fraction, not a percentage.",
 }
-
-
-class Slip(enum.Flag):
-    """Slips that fit many exercises."""
-
-    NONE = 0
-    TWO = enum.auto()
-    SIGN = enum.auto()
-    LOG = enum.auto()
-    PERCENT = enum.auto()
-    ANY = TWO | SIGN | LOG | PERCENT
-
-    def hints(self) -> list[tuple[float, str]]:
-        """(The wrong answer over the right one, the hint)."""
-        return [(ratio, hint) for slip, ratio, hint in _SLIPS if slip in self]
-
-
-_SLIPS = [
-    (Slip.TWO, 2, "That is twice the answer. Look for a factor 2."),
-    (Slip.TWO, 1 / 2, "That is half the answer. Look for a missing factor 2."),
-    (Slip.SIGN, -1, "The size is right, but check the sign."),
-    (
-        Slip.LOG,
-        1 / math.log(2),
-        "That is out by a factor log 2. Logs in this book are natural, not base 2.",
-    ),
-    (Slip.LOG, 1 / math.log(10), "That is out by a factor log 10. Logs in this book are natural."),
-    (Slip.PERCENT, 100, "That is 100 times the answer. Give a fraction, not a percentage."),
-]
 FORMULA_TOLERANCE = 1e-7
 # A correct simulation strays further than this once in 16,000 runs.
-_STANDARD_ERRORS = 4
+STANDARD_ERRORS = 4
+NEAR = 0.005
 
 
-@dataclass(frozen=True, repr=False)
-class Feedback:
-    """True for a correct answer. What couldn't be read is not ``marked``, and gets no cross."""
+@dataclass(frozen=True)
+class Verdict:
+    """True for a correct answer. A ``mismatch`` is wrong in a way that no hint explains."""
 
     correct: bool
     message: str
     _: KW_ONLY
-    marked: bool = True
-    reading: str = ""
+    mismatch: bool = False
 
     def __bool__(self) -> bool:
         return self.correct
 
-    def __repr__(self) -> str:
-        mark = ("✓ " if self.correct else "✗ ") if self.marked else ""
-        reading = self.reading and " " + MESSAGES["reading"].format(self.reading)
-        return mark + self.message + reading
 
-    def _repr_html_(self) -> str:
-        colour = ("#17966f" if self.correct else "#d9661a") if self.marked else "#888888"
-        style = f"border-left:4px solid {colour};padding:0.3em 0.7em"
-        return f'<div role="status" style="{style}">{html.escape(repr(self))}</div>'
-
-
-def advice(message: str) -> Feedback:
-    return Feedback(False, message, marked=False)
-
-
-_RIGHT, _WRONG = Feedback(True, MESSAGES["right"]), Feedback(False, MESSAGES["wrong"])
+RIGHT = Verdict(True, "Correct.")
+WRONG = Verdict(False, "Not yet. Check each step, or open the hint.", mismatch=True)
+NOTHING_RETURNED = Verdict(False, "No answer yet: your function returns nothing.")
 
 
 @dataclass(frozen=True)
@@ -101,55 +53,45 @@ class Number:
     stderr: float | None = None
     mistakes: Mapping[str, float] = field(default_factory=dict)
 
-    def verdicts(self, slips: Slip = Slip.ANY) -> list[tuple[float, float, str]]:
+    @property
+    def reach(self) -> float:
+        reach = STANDARD_ERRORS * self.stderr if self.stderr else self.within
+        return NEAR * abs(self.value) if reach is None else reach
+
+    def verdicts(self) -> list[tuple[float, float, str]]:
         """(low, high, message), first the right answer and then the known wrong ones."""
-        reach = _STANDARD_ERRORS * self.stderr if self.stderr else self.within
-        reach = 0.005 * abs(self.value) if reach is None else reach
-        rows = [(self.value, reach, MESSAGES["right"])]
+        reach = self.reach
+        rows = [(self.value, reach, RIGHT.message)]
         for hint, wrong in self.mistakes.items():
             rows.append((wrong, reach * abs(wrong / self.value) if self.value else reach, hint))
         if reach < 0.05 * abs(self.value):
             rows += [
-                (self.value * ratio, reach * abs(ratio), hint) for ratio, hint in slips.hints()
+                (self.value * ratio, reach * abs(ratio), hint) for ratio, hint in _SLIPS.items()
             ]
         rows.append((self.value, 0.03 * abs(self.value), "Close. Keep more digits as you go."))
         return [(float(mid - half), float(mid + half), text) for mid, half, text in rows]
 
-    def judge(self, answer: Any, slips: Slip = Slip.ANY) -> Feedback:
-        try:
-            number = _number(answer, {})
-        except Unreadable as problem:
-            return advice(str(problem))
-        except Exception:
-            return advice(MESSAGES["unreadable"])
-        verdicts = (
-            Feedback(at == 0, message)
-            for at, (low, high, message) in enumerate(self.verdicts(slips))
-            if low <= number <= high
-        )
-        verdict = next(verdicts, _WRONG)
-        if not isinstance(answer, str):
-            return verdict
-        # A count has no decimals, and 74,000 needs no query where it is right.
-        if read(answer, {}).either_comma and not (verdict or isinstance(self, Count)):
-            return advice(ADVICE["comma"])
-        return replace(verdict, reading=_seven_figures(number))
+    def judge(self, answer: float) -> Verdict:
+        for at, (low, high, message) in enumerate(self.verdicts()):
+            if low <= float(answer) <= high:
+                return Verdict(at == 0, message)
+        return WRONG
 
 
 class Count(Number):
     """A whole number, which must be exact. A mistake that isn't whole may be rounded either way."""
 
-    def verdicts(self, slips: Slip = Slip.ANY) -> list[tuple[float, float, str]]:
+    def verdicts(self) -> list[tuple[float, float, str]]:
         def around(value: float, message: str) -> tuple[float, float, str]:
             whole = math.isclose(value, round(value))
-            reach = 1e-6 if whole else min(1, 0.005 * abs(value))
+            reach = 1e-6 if whole else min(1, NEAR * abs(value))
             return float(value - reach), float(value + reach), message
 
         count, near = float(self.value), 0.03 * float(self.value)
         return [
-            around(count, MESSAGES["right"]),
+            around(count, RIGHT.message),
             *(around(wrong, hint) for hint, wrong in self.mistakes.items()),
-            *(around(count * ratio, hint) for ratio, hint in slips.hints()),
+            *(around(count * ratio, hint) for ratio, hint in _SLIPS.items()),
             (count - 0.999, count + 0.999, "Give a whole number. Which way must you round?"),
             (count - near, count + near, "Close, but a count must be exact."),
         ]
@@ -175,21 +117,8 @@ class Formula:
                 for name, span in self.symbols.items()
             }
 
-    def judge(self, answer: Any, slips: Slip = Slip.ANY) -> Feedback:
-        allowed = MESSAGES["symbols"].format(", ".join(self.symbols))
-        try:
-            if strangers := {str(s) for s in getattr(answer, "free_symbols", ())} - {*self.symbols}:
-                return advice(f"{allowed} Yours has {', '.join(sorted(strangers))}.")
-            given = [_number(answer, point) for point in self.points()]
-        except Unreadable as problem:
-            return advice(f"{problem} {allowed}")
-        except Exception:
-            return advice(f"{MESSAGES['unreal']} {allowed}")
-        reading = read(answer, next(self.points())).text if isinstance(answer, str) else ""
-        return replace(self.judge_values(given, slips), reading=reading)
-
-    def judge_values(self, given: Sequence[float], slips: Slip = Slip.ANY) -> Feedback:
-        return _compare(given, self, slips, FORMULA_TOLERANCE, 1e-300)
+    def judge_values(self, given: Sequence[float]) -> Verdict:
+        return _compare(given, self, FORMULA_TOLERANCE, 1e-300)
 
     def results(self, rule: Callable[..., Any]) -> list[Any]:
         return [rule(**point) for point in self.points()]
@@ -210,53 +139,38 @@ class Function:
         with np.errstate(all="ignore"):
             return [rule(*copy.deepcopy(case)) for case in self.cases]
 
-    def judge(self, answer: Any, slips: Slip = Slip.ANY) -> Feedback:
-        if not callable(answer):
-            return advice("Pass the function itself, without calling it.")
+    def judge(self, answer: Callable[..., Any]) -> Verdict:
         try:
             given = self.results(answer)
         except Exception as error:
-            return Feedback(False, f"Your function raised {type(error).__name__}: {error}")
-        if any(map(_is_blank, given)):
-            return advice("No answer yet: your function returns nothing.")
-        verdict = _compare(given, self, slips, self.relative, self.within)
-        if verdict is _WRONG:
+            return Verdict(False, f"Your function raised {type(error).__name__}: {error}")
+        if any(map(is_blank, given)):
+            return NOTHING_RETURNED
+        verdict = _compare(given, self, self.relative, self.within)
+        if verdict.mismatch:
             for case, got, wanted in zip(self.cases, given, self.results(self.right), strict=True):
                 if not _agree([got], [wanted], self.relative, self.within):
                     shown = [", ".join(map(_brief, case)), _brief(got), _brief(wanted)]
-                    return Feedback(False, "Not yet. For ({}) you give {}, not {}.".format(*shown))
+                    message = "Not yet. For ({}) you give {}, not {}.".format(*shown)
+                    return Verdict(False, message, mismatch=True)
         return verdict
 
 
 Answer = Number | Formula | Function
 
 
-def known_results(expected: Formula | Function, slips: Slip) -> list[tuple[list[Any], str]]:
+def known_results(expected: Formula | Function) -> list[tuple[list[Any], str]]:
     """(results, message), first the right answer's and then those of the known wrong ones."""
     wanted = expected.results(expected.right)
     return [
-        (wanted, MESSAGES["right"]),
+        (wanted, RIGHT.message),
         *((expected.results(rule), hint) for hint, rule in expected.mistakes.items()),
-        *(([ratio * np.asarray(x) for x in wanted], hint) for ratio, hint in slips.hints()),
+        *(([ratio * np.asarray(x) for x in wanted], hint) for ratio, hint in _SLIPS.items()),
     ]
 
 
-def _is_blank(answer: Any) -> bool:
+def is_blank(answer: Any) -> bool:
     return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip())
-
-
-def _number(answer: Any, point: Mapping[str, float]) -> float:
-    if isinstance(answer, str):
-        answer = read(answer, point).value
-    elif hasattr(answer, "free_symbols"):
-        values = {symbol: point[str(symbol)] for symbol in answer.free_symbols}
-        answer = answer.doit().subs(values).evalf(20, chop=False)
-    elif isinstance(answer, Estimate):
-        answer = answer.value
-    number = complex(np.asarray(answer).item())
-    if not math.isfinite(number.real) or abs(number.imag) > 1e-12 * abs(number.real):
-        raise ValueError("not a finite real number")
-    return number.real
 
 
 def _agree(given: Sequence[Any], wanted: Sequence[Any], relative: float, within: float) -> bool:
@@ -273,25 +187,12 @@ def _agree(given: Sequence[Any], wanted: Sequence[Any], relative: float, within:
     )
 
 
-def _compare(
-    given: Sequence[Any],
-    expected: Formula | Function,
-    slips: Slip,
-    *tolerance: float,
-) -> Feedback:
+def _compare(given: Sequence[Any], expected: Formula | Function, *tolerance: float) -> Verdict:
     if _agree(given, expected.results(expected.right), *tolerance):
-        return _RIGHT
-    known = known_results(expected, slips)[1:]
+        return RIGHT
+    known = known_results(expected)[1:]
     hints = (hint for wrong, hint in known if _agree(given, wrong, *tolerance))
-    return next((Feedback(False, hint) for hint in hints), _WRONG)
-
-
-def _seven_figures(number: float) -> str:
-    """Written as JavaScript writes it, so that a page and a notebook agree."""
-    number = float(f"{number:.7g}") + 0.0
-    if number == 0 or 1e-6 <= abs(number) < 1e21:
-        return np.format_float_positional(number, trim="-")
-    return np.format_float_scientific(number, trim="-", exp_digits=1)
+    return next((Verdict(False, hint) for hint in hints), WRONG)
 
 
 def _brief(value: Any) -> str:

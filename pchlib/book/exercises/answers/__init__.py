@@ -1,1 +1,1 @@
-"""What `check` compares with: a module for each chapter, each with a dict ANSWERS. Not public."""
+"""Each chapter's `ANSWERS`, by the name that `check` takes and the label of the box."""

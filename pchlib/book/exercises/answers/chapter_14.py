@@ -6,8 +6,8 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from scipy import optimize
 
-from pchlib.book.exercises.checks import Count, Formula, Function, Number, Slip
-from pchlib.book.exercises.questions import Question
+from pchlib.book.exercises.checks import Count, Formula, Function, Number
+from pchlib.book.exercises.marking import in_other_bases
 from pchlib.exact import perceptron_limit
 
 
@@ -30,84 +30,55 @@ _STEEPNESS = optimize.brentq(lambda z: z * (4 + z) - 4 * (1 + z) * math.log1p(z)
 _LINE = (4 + _STEEPNESS) / math.sqrt(4 * (1 + _STEEPNESS))
 
 ANSWERS = {
-    "14.1": Question(
-        "Number of weights",
-        Count(
-            math.ceil(2 * math.log(20) / _MARGIN**2),
-            mistakes={
-                "Subtract the levels, not their squares.": 2 * math.log(20) / (5.357 - 4.758) ** 2,
-                "Only the upper side of (14.3) is needed.": 2 * math.log(40) / _MARGIN**2,
-            },
-        ),
-        Slip.TWO | Slip.LOG,
+    ("14.1", "Number of weights"): Count(
+        math.ceil(2 * math.log(20) / _MARGIN**2),
+        mistakes={
+            "Subtract the levels, not their squares.": 2 * math.log(20) / (5.357 - 4.758) ** 2,
+            "Only the upper side of (14.3) is needed.": 2 * math.log(40) / _MARGIN**2,
+            **in_other_bases(2 * math.log(20) / _MARGIN**2),
+        },
     ),
     # Z is the tilt's part, a multiple of a chi variable, plus independent noise.
-    "14.2": Question(
-        "Mean of Z²/d",
-        Number(
-            _TILT + (1 - _TILT) / 20,
-            stderr=math.sqrt((2 * _TILT**2 + 4 * _TILT * (1 - _TILT)) / 20 / 200),
-            mistakes={"That is the level of a linear unit. Take the sign of w·x.": 1},
-        ),
+    ("14.2", "Mean of Z²/d"): Number(
+        _TILT + (1 - _TILT) / 20,
+        stderr=math.sqrt((2 * _TILT**2 + 4 * _TILT * (1 - _TILT)) / 20 / 200),
+        mistakes={"That is the level of a linear unit. Take the sign of w·x.": 1},
     ),
-    "14.3": Question(
-        "Limit of b²/d",
-        Formula(
-            lambda a: 1 + a,
-            {"a": (0.1, 0.9)},
-            mistakes={
-                "That is the limit of b/√d. Square it.": lambda a: math.sqrt(1 + a),
-                "That climbs sideways all the way. Is there a q₁?": lambda a: 2 * a,
-            },
-        ),
+    ("14.3", "Limit of b²/d"): Formula(
+        lambda a: 1 + a,
+        {"a": (0.1, 0.9)},
+        mistakes={
+            "That is the limit of b/√d. Square it.": lambda a: math.sqrt(1 + a),
+            "That climbs sideways all the way. Is there a q₁?": lambda a: 2 * a,
+        },
     ),
-    "14.4": Question(
-        "Your function",
-        Function(
-            lambda coefficients: _height(coefficients) ** 2,
-            [([0.5, 0.5],), ([0.8, 0.1, 0.1],), ([0.1, 0.7, 0.2],), ([0.2, 0.5, 0, 0.3],)],
-            relative=1e-4,
-            mistakes={
-                "That is b/√d. Square it.": _height,
-                "That is the ceiling for one hill. Beyond q₁ the climb falls short of it.": (
-                    lambda coefficients: Polynomial([0, *coefficients]).deriv()(1)
-                ),
-            },
-        ),
+    ("14.4", "Your function"): Function(
+        lambda coefficients: _height(coefficients) ** 2,
+        [([0.5, 0.5],), ([0.8, 0.1, 0.1],), ([0.1, 0.7, 0.2],), ([0.2, 0.5, 0, 0.3],)],
+        mistakes={
+            "That is b/√d. Square it.": _height,
+            "That is the ceiling for one hill. Beyond q₁ the climb falls short of it.": (
+                lambda coefficients: Polynomial([0, *coefficients]).deriv()(1)
+            ),
+        },
     ),
-    "14.5": Question(
-        "Limit of b²/d",
-        Number(
-            1.5 * math.sqrt(6),
-            mistakes={
-                "The bracket holds the one hill as well as the integral.": 2 * math.sqrt(2 / 3),
-                "The angle r₁ is in proportion to θ, but is not equal to it.": 4.5,
-            },
-        ),
-        Slip.TWO,
+    ("14.5", "Limit of b²/d"): Number(
+        1.5 * math.sqrt(6),
+        mistakes={
+            "The bracket holds the one hill as well as the integral.": 2 * math.sqrt(2 / 3),
+            "The angle r₁ is in proportion to θ, but is not equal to it.": 4.5,
+        },
     ),
-    "14.7": Question(
-        "Rademacher complexity",
-        Number(
-            _COMPLEXITY,
-            mistakes={"4.758 is b²/d. Take its root.": _LIMIT / math.sqrt(1000)},
-        ),
-        Slip.TWO | Slip.PERCENT,
+    ("14.7", "Rademacher complexity"): Number(
+        _COMPLEXITY, mistakes={"4.758 is b²/d. Take its root.": _LIMIT / math.sqrt(1000)}
     ),
-    "14.7 absolute": Question(
-        "Constant for the absolute gap",
-        Number(
-            _LIMIT / 4,
-            mistakes={"Half the gap takes a quarter of the data.": _LIMIT / 2},
-        ),
+    ("14.7 absolute", "Constant for the absolute gap"): Number(
+        _LIMIT / 4, mistakes={"Half the gap takes a quarter of the data.": _LIMIT / 2}
     ),
-    "14.8": Question(
-        "Least value over straight lines",
-        Number(_LINE, mistakes={"That is b²/d. (14.15) gives b/√d.": _LINE**2}),
-        Slip.TWO,
+    ("14.8", "Least value over straight lines"): Number(
+        _LINE, mistakes={"That is b²/d. (14.15) gives b/√d.": _LINE**2}
     ),
-    "14.8 climb": Question(
-        "Height of the climb",
-        Number(math.sqrt(3), mistakes={"That is the ceiling for one hill, and here q₁ = 0.": 2}),
+    ("14.8 climb", "Height of the climb"): Number(
+        math.sqrt(3), mistakes={"That is the ceiling for one hill, and here q₁ = 0.": 2}
     ),
 }
