@@ -172,6 +172,9 @@ def test_the_notebook_gives_the_same_numbers_and_reasons(page, notebook):
                 assert output["text"] == f"No number. {found}"
             else:
                 assert float(output[case["find"]]) == pytest.approx(found, rel=1e-8)
+                assert "×" in output["text"] or output["text"] == notebook["printed"](
+                    found, answer.status
+                )
 
 
 def test_the_trained_nets_risk_is_within_a_factor_of_two_wherever_it_has_a_number(notebook):
@@ -305,7 +308,9 @@ def test_the_notebooks_figures_draw_at_the_ends_of_what_can_be_typed(site):
         exec(before, names)
         figures += [eval(opening + rest, names)] if opening else []
     for figure, start in zip(
-        figures, ("201,843", f"{bounds.vapnik(50).epsilon(10_000, 0.05):.3g}"), strict=True
+        figures,
+        ("201,843", str(math.ceil(1000 * bounds.vapnik(50).epsilon(10_000, 0.05)) / 1000)),
+        strict=True,
     ):
         controls = figure.controls.values()
         first = figure.frame([each.values[each.start] for each in controls])
