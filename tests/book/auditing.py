@@ -173,8 +173,8 @@ def faults_with_a_kernel(figure, scene):
         yield "the live picture is not the one that the site's figure draws"
     for at, value in typed_values(figure):
         box = live.rows[at].children[1]
-        box.value = value
-        if live.values[at] != value or box.value != value:
+        box.value = str(value)
+        if live.values[at] != value or live.complaint.value:
             yield f"{value} was typed, and not honoured: {live.complaint.value}"
         elif BADLY_WRITTEN.search(live.readout.value):
             yield f"at {live.values} a number is badly written: {live.readout.value!r}"

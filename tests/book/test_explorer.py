@@ -97,7 +97,7 @@ model = partial(total, 5)
 """
     exec(cell, notebook)
     figure = parabola(notebook["model"], a=Slider("a", [1, 2, 3]))
-    figure._with_widgets()
+    figure._ipython_display_()
     exec("n = 'a symbol'; scaled = rules = each = None", notebook)
     assert figure.frame([3])["readout"] == [30, 10, 1000, 20, 70, 10, 10, 5]
 

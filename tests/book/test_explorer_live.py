@@ -1,5 +1,6 @@
 """A figure's widgets, driven from the kernel's side."""
 
+import html
 import io
 import os
 import subprocess
@@ -10,17 +11,16 @@ import matplotlib.image
 import numpy as np
 import pytest
 
-from pchlib.book import Slider
+from pchlib.book import Explorer, Slider
 from pchlib.book.figures.painter import DPI
 from pchlib.book.figures.scene import Scene
+from tests.book import rerunning
 from tests.book.auditing import share_that_differs
 from tests.book.gallery import explorer, gallery, parabola, setup_gallery
 
 
 def live(figure):
-    bundle = figure._with_widgets()
-    view = bundle["application/vnd.jupyter.widget-view+json"]
-    assert view["model_id"] == figure._live.widget.model_id
+    figure._ipython_display_()
     return figure._live
 
 
@@ -48,42 +48,90 @@ def test_a_value_is_dragged_or_typed(options, kind):
     slider, box = figure.rows[0].children
     assert type(slider) is getattr(ipywidgets, kind)
     slider.value = 7
-    assert box.value == 7 and figure.values == [7]
-    box.value = 137
+    assert box.value == "7" and figure.values == [7]
+    box.value = "137"
     assert "squared is 18769" in figure.readout.value and slider.value == 10
     slider.value = 2
-    assert box.value == 2 and figure.values == [2]
+    assert box.value == "2" and figure.values == [2]
 
 
 def test_the_handles_snap_to_a_step_leaves_a_typed_value_alone():
     figure = live(parabola())
     slider, box = figure.rows[0].children
-    box.value = 3.14159
+    box.value = "3.14159"
     slider.value = 3.15
-    assert box.value == 3.14159 and figure.readout.value.startswith("3.14159 squared")
+    assert box.value == "3.14159" and figure.readout.value.startswith("3.14159 squared")
 
 
 def test_the_axes_follow_a_value_beyond_the_slider_and_come_back():
     figure = live(parabola())
     box, at_first = figure.rows[0].children[1], bytes(figure.picture.value)
     for value in (500, -5, 20):
-        box.value = value
+        box.value = str(value)
         ax = figure._painter._spare.figure.axes[0]
         assert ax.viewLim.contains(value, value**2) and ax.get_xlim()[1] < 1.2 * max(value, 10)
         assert dot_in(figure.picture.value) == pytest.approx(dot_in(at_first), rel=0.2)
-    box.value = 3
+    box.value = "3"
     assert bytes(figure.picture.value) == at_first
 
 
-@pytest.mark.parametrize("value", [1001, -6, 2.5, float("nan")])
-def test_a_value_that_is_refused_is_not_shown(value):
+@pytest.mark.parametrize("typed", ["1001", "-6", "2.5", "2,5", "nan", "abc", "", "3x", "<b>"])
+def test_text_that_is_refused_is_named_and_draws_nothing(typed):
     figure = live(parabola(x=Slider.over("x", 0, 10, start=3, whole=True, typed=(-5, 1000))))
     box, before = figure.rows[0].children[1], bytes(figure.picture.value)
-    box.value = value
-    assert "x takes a whole number from −5 to 1,000" in figure.complaint.value
-    assert box.value == 3 and bytes(figure.picture.value) == before
-    box.value = 4
-    assert figure.complaint.value == "" and figure.readout.value == "4 squared is 16."
+    box.value = typed
+    complaint = f"“{typed}” won't do: x takes a whole number from −5 to 1,000"
+    assert html.escape(complaint) in figure.complaint.value
+    assert figure.values == [3] and bytes(figure.picture.value) == before
+
+
+def test_a_complaint_lasts_exactly_as_long_as_its_text():
+    x, y = (Slider.over(name, 0, 10, start=3) for name in "xy")
+    figure = live(parabola(lambda x, y: {"dot": (x, y)}, x=x, y=y))
+    (slider, box), (other, _) = (row.children for row in figure.rows)
+    for control, value, shown in [(box, "3", "3"), (other, 5, "3"), (slider, 4, "4")]:
+        box.value = "abc"
+        assert figure.complaint.value and box.value == "abc"
+        control.value = value
+        assert figure.complaint.value == "" and box.value == shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "meant"),
+    [
+        ("0,07", {}, 0.07),
+        (" −2,5 ", {}, -2.5),
+        ("0,125", {}, 0.125),
+        ("1e3", {"whole": True}, 1000),
+        ("1,000", {"whole": True}, 1000),
+        ("1 200", {}, 1200),
+        ("1,200.5", {}, 1200.5),
+        ("7,125", {}, 7.125),
+        ("1,250", {}, None),
+    ],
+)
+def test_a_comma_is_read_as_it_was_meant_or_else_queried(typed, options, meant):
+    figure = live(parabola(x=Slider.over("x", 0, 10, start=3, typed=(-5, 2000), **options)))
+    figure.rows[0].children[1].value = typed
+    assert figure.values == [meant or 3]
+    assert ("Type 1.25 or 1250" in figure.complaint.value) == (meant is None)
+
+
+@pytest.mark.parametrize(
+    ("later", "fault"),
+    [("m = 0", None), ("n = 'a symbol'", "TypeError"), ("n = 3", "ends"), ("top = 9", "picture")],
+)
+def test_a_cell_that_a_later_one_has_spoilt_is_noticed(later, fault):
+    cell = """
+def setup(fig):
+    return {"level": fig.add_subplot(xlim=(0, 1), ylim=(0, top)).axhline()}
+Explorer(setup, lambda a: {"level": a / n}, alt="A line.", a=Slider("a", [1, 2]))"""
+    names = {"Explorer": Explorer, "Slider": Slider, "n": 2, "top": 5}
+    exec(cell.replace("Explorer(", "figure = Explorer("), names)
+    live(names["figure"])
+    exec(later, names)
+    found = rerunning.faults([names["figure"]], [cell], names)
+    assert fault in found["figure 1, run again"] if fault else not found
 
 
 @pytest.mark.parametrize("x", [Slider("x", [1, 2, 3]), Slider.over("x", 1, 3, start=2)])

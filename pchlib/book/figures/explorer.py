@@ -1,6 +1,5 @@
 """One definition of a figure. A kernel shows it as widgets, and the build draws it without."""
 
-from base64 import b64encode
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -60,18 +59,8 @@ class Explorer:
         return self.model(**dict(zip(self.controls, values, strict=True)))
 
     def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        display(self._with_widgets(), raw=True)
-
-    def _with_widgets(self) -> dict[str, object]:
         from pchlib.book.figures.live import LiveFigure
 
         self.setup, self.model = map(with_variables_as_now, (self.setup, self.model))
         self._live = LiveFigure(self.setup, self.frame, list(self.controls.values()), self.alt)
-        view = {"version_major": 2, "version_minor": 0, "model_id": self._live.widget.model_id}
-        return {
-            "application/vnd.jupyter.widget-view+json": view,
-            "image/png": b64encode(self._live.picture.value).decode(),
-            "text/plain": self.alt,
-        }
+        self._live.show()
