@@ -7,6 +7,9 @@ import textwrap
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from docutils.parsers.rst.tableparser import SimpleTableParser
+from docutils.statemachine import StringList
+
 _DIRECTIVE = re.compile(r"^\.\. (?P<kind>[\w-]+):: *(?P<name>.*)\n(?P<options>(?: +:.*\n)*)", re.M)
 _OPTION = re.compile(r":([\w-]+):(.*)")
 
@@ -81,5 +84,15 @@ def _paragraph(rst: str) -> str:
         return f"```python\n{rst}\n```"
     if rst.startswith(".. math::"):
         return f"$$\n{' '.join(rst.removeprefix('.. math::').split())}\n$$"
+    if rst.startswith("=="):
+        rst = _table(rst)
     rst = re.sub(r":math:`([^`]+)`", lambda found: f"${' '.join(found[1].split())}$", rst)
     return re.sub(r":(\w+):`", r"{\1}`", re.sub(r"``(.+?)``", r"`\1`", rst, flags=re.S))
+
+
+def _table(rst: str) -> str:
+    lines = StringList(rst.split("\n"))
+    _, head, body = SimpleTableParser().parse(lines)
+    rows = [[" ".join(cell[3]).replace("|", r"\|") for cell in row] for row in head + body]
+    rows.insert(1, ["---"] * len(rows[0]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

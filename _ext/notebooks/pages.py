@@ -11,10 +11,25 @@ from itertools import pairwise
 
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from _ext.anchors import caption_anchor, equation_anchors, exercise_anchor
-from pchlabs.myst import Equation, Heading, Label, Prose, headings, read_blocks, read_notebook, walk
+from pchlabs.myst import (
+    Block,
+    Code,
+    Directive,
+    Equation,
+    Heading,
+    Label,
+    Prose,
+    headings,
+    read_blocks,
+    read_notebook,
+    walk,
+)
+
+# JupyterLab shows the first line of a folded cell.
+_SOLUTION = "%%solution Run this cell for the solution's output, which stays folded.\n{}"
 
 
 @dataclass
@@ -57,8 +72,17 @@ def read_page(name: str, source: str) -> Page:
             add(new_markdown_cell(text), next(iter(labels + slugs), ""))
             page.labels |= dict.fromkeys(labels, cells[-1].id)
             page.headings = dict.fromkeys(slugs, cells[-1].id) | page.headings
+            if code := "\n".join(map(_folded_code, read_blocks(text))).strip():
+                folded = {"jupyter": {"source_hidden": True}, "tags": ["solution"]}
+                add(new_code_cell(_SOLUTION.format(code), metadata=folded))
     notebook.cells = cells
     return page
+
+
+def _folded_code(block: Block) -> str:
+    is_fold = isinstance(block, Directive) and block.name == "dropdown"
+    inside = walk(block.text) if is_fold else ()
+    return "\n".join(b.code for b in inside if isinstance(b, Code) and b.language == "python")
 
 
 def _passages(text: str) -> Iterator[str]:

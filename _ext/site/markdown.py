@@ -1,7 +1,7 @@
 """Rewrites a chapter's source for the build.
 
 A solution's code stands in the source as a plain fenced block inside a dropdown, because a
-notebook would show a real cell, and its output, before the reader asked.
+notebook would show a real cell before the reader asked.
 """
 
 from _ext.anchors import caption_anchor, equation_anchors

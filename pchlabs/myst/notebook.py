@@ -9,7 +9,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from pchlabs.myst.blocks import (
     Block,
-    Code,
     Directive,
     Equation,
     Label,
@@ -27,7 +26,6 @@ _FOLD = Template(
     "{{ body | safe }}\n\n</details>",
     autoescape=True,
 )
-_HOW_TO_RUN = "*To see what this code prints, copy it into a new cell and run it.*"
 
 
 def as_notebook(source: str) -> NotebookNode:
@@ -107,8 +105,6 @@ def plain_markdown(myst: str, quoted: bool = False) -> str:
                 return " ".join(text.split()) if quoted else text
             case Directive(name="dropdown"):
                 body = plain_markdown(block.body, quoted).strip()
-                if any(isinstance(b, Code) and b.language == "python" for b in walk(block.body)):
-                    body += f"\n\n{_HOW_TO_RUN}"
                 return _FOLD.render(title=block.title, body=body)
             case Directive(is_box=True):
                 body = plain_markdown(rewrite_inlines(block.body, _on_one_line), quoted=True)

@@ -3,6 +3,7 @@
 import resource
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
@@ -34,12 +35,11 @@ def measure(page, name, repaints, drags):
     for number, figure in enumerate(figures.all(), 1):
         figure.scroll_into_view_if_needed()
         handle = figure.locator(".noUi-handle").first
-        keys = ["End", "Home"]
-        if handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax"):
-            keys.reverse()
+        low, now, high = handle.evaluate("h => ['Min', 'Now', 'Max'].map(x => +h['ariaValue' + x])")
+        keys = ["End", "Home"] if high - now > now - low else ["Home", "End"]
         times = [handle.evaluate(jupyterlab.NUDGE, key) for key in keys * 2]
         # The two ends may give one picture, as 0 and 360 degrees do.
-        times = [time for time in times if time is not None]
+        times = [each for each in times if each is not None]
         assert times, f"{name} didn't repaint: {figure.inner_text()}"
         repaints.append((median(times), f"{name}, figure {number}"))
     drags.append((handle.evaluate(DRAG), name))
@@ -53,8 +53,12 @@ def run():
         chromium() as browser,
     ):
         for name in NOTEBOOKS:
+            start = time.monotonic()
             with jupyterlab.run_chapter(browser, address(name)) as page:
+                ran = time.monotonic()
                 measure(page, name, repaints, drags)
+            seconds = f"{ran - start:.0f} s to run, {time.monotonic() - ran:.0f} s to measure"
+            print(f"{name}: {seconds}", file=sys.stderr)
     yield worst(f"Slowest repaint of {len(repaints)} figures, in JupyterLab", repaints, 300, "ms")
     yield worst("Longest wait for the picture after a fast drag", drags, 600, "ms")
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss

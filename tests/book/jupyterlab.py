@@ -12,14 +12,29 @@ from _ext.notebooks.book import notebook_path
 from tests.book.driving import PAGES, PATH, ROOT
 
 FRONT = "window.jupyterapp.shell.currentWidget"
-# Presses a key on a slider, and gives the milliseconds until its new picture has loaded.
-NUDGE = """(handle, key) => new Promise((done) => {
+# Presses a key on a slider, and gives the milliseconds until its new picture has loaded, or null if
+# the picture is the same. The kernel writes the value beside the slider once it has drawn it.
+NUDGE = """async (handle, key) => {
     const picture = handle.closest('.widget-vbox').querySelector('img');
-    const start = performance.now();
-    picture.addEventListener('load', () => done(performance.now() - start), {once: true});
-    setTimeout(() => done(null), 20000);
+    const beside = handle.closest('.widget-hbox').lastElementChild;
+    const value = () => beside.querySelector('input')?.value ?? beside.textContent;
+    const [before, shown, start] = [value(), picture.src, performance.now()];
     handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
-})"""
+    while (value() === before) {
+        if (performance.now() - start > 60000) throw new Error(`${key} got no answer at ${before}`);
+        await new Promise((done) => setTimeout(done, 2));
+    }
+    if (picture.src === shown) return null;
+    await picture.decode();
+    return performance.now() - start;
+}"""
+PIXELS = """async (picture) => {
+    await picture.decode();
+    const size = {width: picture.naturalWidth, height: picture.naturalHeight};
+    const canvas = Object.assign(document.createElement('canvas'), size);
+    canvas.getContext('2d').drawImage(picture, 0, 0);
+    return canvas.toDataURL();
+}"""
 
 
 @contextmanager

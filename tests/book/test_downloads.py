@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -12,18 +13,21 @@ import pytest
 from tests.book.driving import NOTEBOOKS, ROOT, source
 
 LOWEST = (ROOT / ".venv/lowest").resolve()
+WIDGET = "application/vnd.jupyter.widget-view+json"
 each_notebook = pytest.mark.parametrize(
     "name", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in NOTEBOOKS]
 )
-# Two cells added to each notebook: auditing.py notes each figure, and checks them all at the end.
+# Two cells added to each notebook: one notes each figure, and the other checks them all.
 FIRST_CELL = """
 import runpy
 _auditing = runpy.run_path({file!r})
 _auditing["note_figures"]()
+_rerunning = runpy.run_path({file!r}.replace("auditing.py", "rerunning.py"))
 """
 LAST_CELL = """
 import json, pchlib
-_faults = _auditing["faults"]({page!r})
+_faults = _rerunning["faults"]([each[0] for each in _auditing["shown"]], {cells!r}, globals())
+_faults |= _auditing["faults"]({page!r})
 assert not _faults, json.dumps(_faults, indent=1, ensure_ascii=False)
 print(pchlib.__file__)
 """
@@ -55,15 +59,22 @@ def run(notebook, tools, library, folder):
     command = [tools / "jupyter-execute", "--inplace", "--timeout=900", file]
     process = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert process.returncode == 0, re.sub(r"\x1b\[[\d;]*m", "", process.stderr)[-3000:]
-    outputs = [out for cell in nbformat.read(file, 4).cells for out in cell.get("outputs", ())]
+    cells = nbformat.read(file, 4).cells
+    for solution in (cell for cell in cells if cell.source.startswith("%%solution")):
+        folds = [out.data["text/markdown"] for out in solution.outputs]
+        shown = "".join(folds)
+        assert all(fold.startswith("<details") for fold in folds)
+        assert "The solution failed" not in shown and "✗" not in shown, shown
+        assert shown.count("✓") >= len(re.findall(r"^check\(", solution.source, re.M)), shown
+    outputs = [out for cell in cells for out in cell.get("outputs", ())]
     assert not [out for out in outputs if out.output_type == "error" or out.get("name") == "stderr"]
     return outputs
 
 
 def widgets(outputs):
-    """The figures, which unlike a progress bar have a picture."""
-    kinds = {"application/vnd.jupyter.widget-view+json", "image/png"}
-    return sum(kinds <= set(output.get("data", ())) for output in outputs)
+    """The figures, which unlike a progress bar are followed by a picture."""
+    kinds = pairwise(output.get("data", ()) for output in outputs)
+    return sum(WIDGET in one and "image/png" in other for one, other in kinds)
 
 
 @each_notebook
@@ -71,8 +82,9 @@ def test_a_download_runs_and_its_live_figures_are_those_of_the_site(site, librar
     figures = source(name).count("\nExplorer(")
     page = str(site / f"{name}.html")
     first = FIRST_CELL.format(file=str(ROOT / "tests/book/auditing.py"))
-    first, last = map(nbformat.v4.new_code_cell, (first, LAST_CELL.format(page=page)))
     notebook = nbformat.read(site / "_sources" / f"{name}.ipynb", 4)
+    cells = [cell.source for cell in notebook.cells if "\nExplorer(" in f"\n{cell.source}"]
+    first, last = map(nbformat.v4.new_code_cell, (first, LAST_CELL.format(page=page, cells=cells)))
     notebook.cells = [first, *notebook.cells, last]
     outputs = run(notebook, Path(sys.executable).parent, library, tmp_path)
     assert str(library) in outputs[-1].text

@@ -95,7 +95,7 @@ def test_a_reader_runs_all_types_a_value_and_follows_links(browser, address, fol
         follow(page, "02-known-results.ipynb", "02-known-results")
         run_all(page)
         cliff = expect_figures(page, CHAPTER).filter(has_text="The bound falls to 1")
-        box = cliff.locator(".widget-hbox", has_text="VC dimension").locator("input[type=number]")
+        box = cliff.locator(".widget-hbox", has_text="VC dimension").locator("input[type=text]")
         box.fill("137")
         box.press("Enter")
         needed = bounds.vapnik(137).sample_size(epsilon=0.1, delta=0.05)
@@ -115,6 +115,11 @@ def test_a_reader_runs_all_types_a_value_and_follows_links(browser, address, fol
         solution.locator("summary").click()
         expect(solution.locator("pre")).to_be_visible()
         expect(solution.locator("mjx-container").first).to_be_visible()
+        printed = in_front(page).locator("details", has_text="What the solution prints").first
+        expect(printed.locator("pre").last).to_be_hidden()
+        printed.locator("summary").click()
+        expect(printed.locator("pre").last).to_be_visible()
+        expect(printed).to_contain_text("✓")
         page.evaluate("window.jupyterapp.commands.execute('docmanager:save-all').then(() => 0)")
     for file in (ROOT / "chapters").rglob("*.md"):
         assert (folder / file.relative_to(ROOT)).read_bytes() == file.read_bytes()
@@ -131,7 +136,7 @@ def test_jupyterlab_myst_renders_a_notebook_and_follows_its_links(browser, addre
         expect(in_front(page).locator("details pre").first).to_be_hidden()
 
 
-def test_a_download_runs_alone_in_another_folder_under_another_name(browser, address, folder):
+def test_a_renamed_download_runs_alone_and_reopens_with_its_picture(browser, address, folder):
     (folder / "Downloads").mkdir()
     shutil.copy(folder / "notebooks/index.ipynb", folder / "Downloads/mine.ipynb")
     with open_notebook(browser, address("Downloads/mine.ipynb")) as page:
@@ -142,3 +147,23 @@ def test_a_download_runs_alone_in_another_folder_under_another_name(browser, add
         assert figure.locator(".noUi-handle").first.evaluate(jupyterlab.NUDGE, "Home")
         assert figure.locator("img").get_attribute("src") != before
         expect(figure).not_to_contain_text("30 times as many")
+
+        box = figure.locator(".widget-hbox", has_text="tolerance").locator("input[type=text]")
+        for typed, complaints in [("abc", 1), ("0,07", 0)]:
+            box.fill(typed)
+            box.press("Enter")
+            expect(figure.get_by_role("alert")).to_have_count(complaints)
+        still = page.locator(".pch-still")
+        expect(still).to_contain_text("tolerance ε: 0.07")
+        expect(still).to_be_hidden()
+        last_set = figure.locator("img").evaluate(jupyterlab.PIXELS)
+        page.evaluate(f"{FRONT}.context.save()")
+
+    with open_notebook(browser, address("Downloads/mine.ipynb")) as page:
+        expect(page.get_by_text("model not found")).to_be_attached()
+        expect(page.get_by_text("model not found")).to_be_hidden()
+        expect(page.locator(".pch-still")).to_be_visible()
+        assert page.locator(".pch-still img").evaluate(jupyterlab.PIXELS) == last_set
+        run_all(page)
+        expect(expect_figures(page, "chapters/index").first).to_be_visible()
+        expect(page.locator(".pch-still")).to_be_hidden()

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import zipfile
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -96,8 +97,11 @@ def test_a_chapter_says_how_to_start_and_folds_its_solutions(notebooks, page):
     assert "Run All Cells" in notebook.cells[0].source
     assert ("scikit-learn" in notebook.cells[0].source) == ("sklearn" in nbformat.writes(notebook))
     assert prose(notebook).count("<details") == source(page).count("{dropdown}")
-    folds = re.findall("<details.*?</details>", prose(notebook), re.S)
-    assert all(("```python" in fold) == ("copy it into a new cell" in fold) for fold in folds)
+    for cell, following in pairwise(notebook.cells):
+        code = re.findall(r"<details.*?```python\n(.*?)\n```", cell.source, re.S)
+        assert following.source.startswith("%%solution") == bool(code)
+        if code:
+            assert following.source.endswith(code[0]) and following.metadata.jupyter.source_hidden
     assert "reference/glossary.ipynb" in notebook.cells[-1].source
 
 
@@ -115,6 +119,14 @@ def test_the_library_has_a_cell_for_each_public_name(notebooks):
     assert "[log_growth](#pchlib-bounds-log_growth)" in cells["pchlib-bounds-vapnik"]
     assert "```python\n>>> vapnik(v=50)" in cells["pchlib-bounds-vapnik"]
     assert "sample_size(epsilon, delta" in cells["pchlib-Tail-sample_size"]
+
+
+def test_the_librarys_page_has_no_restructured_text_left(notebooks):
+    text = prose(notebooks["reference/api.ipynb"])
+    page = re.sub(r"```.*?```|\$\$.*?\$\$", "", text, flags=re.S)
+    assert not re.findall(r"^(?:[=+~-]{4}|:\w| +\S|>>>).*|.*(?:::$|``|`_\b)", page, re.M)
+    row = "<td><code>fill_between</code></td>\n<td><code>(x, low, high)</code></td>"
+    assert row in MARKDOWN.render(text)
 
 
 def test_a_citation_reads_as_on_the_site_and_links_to_its_entry(notebooks):
