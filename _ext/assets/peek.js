@@ -1,15 +1,15 @@
-// Hovering or focusing a link to an equation, lemma or theorem shows it in place.
+// Hovering, focusing or tapping a link to an equation, lemma, theorem, figure or term shows it in place.
 // Each is a small script that adds itself to this map, since a page on disk may not fetch.
 const pchStatements = new Map();
 
 (() => {
-  const STATEMENT = /^#((?:eq|lemma|theorem)-[\dab-]+)$/;
+  const STATEMENT = /^#((?:eq|lemma|theorem|fig)-[\dab-]+|term-[\w-]+)$/;
   const GAP = 8;
   const box = Object.assign(document.createElement("div"), { id: "pch-peek", hidden: true });
   box.setAttribute("role", "tooltip");
   document.body.append(box);
   const loads = new Map();
-  let current, pause;
+  let current, pause, touching;
 
   function load(anchor) {
     if (!loads.has(anchor)) {
@@ -28,8 +28,9 @@ const pchStatements = new Map();
     const { offsetWidth: width, offsetHeight: height } = box;
     const x = Math.max(GAP, Math.min((left + right - width) / 2, clientWidth - width - GAP));
     const above = bottom + GAP + height > clientHeight && top > clientHeight - bottom;
+    const y = Math.min(above ? top - GAP - height : bottom + GAP, clientHeight - height - GAP);
     box.style.left = `${scrollX + x}px`;
-    box.style.top = `${scrollY + (above ? top - GAP - height : bottom + GAP)}px`;
+    box.style.top = `${scrollY + Math.max(GAP, y)}px`;
   }
 
   function hide() {
@@ -39,13 +40,18 @@ const pchStatements = new Map();
     box.hidden = true;
   }
 
-  async function show(link) {
+  async function show(link, tapped) {
     hide();
     current = link;
     const anchor = link.hash.match(STATEMENT)[1];
     await load(anchor);
-    if (current !== link || !pchStatements.has(anchor)) return;
+    if (current !== link) return;
+    if (!pchStatements.has(anchor)) return tapped && link.click();
     box.innerHTML = pchStatements.get(anchor);
+    if (tapped) {
+      const textContent = anchor.startsWith("term") ? "Go to the glossary" : "Go there";
+      box.append(Object.assign(document.createElement("a"), { href: link.href, textContent }));
+    }
     box.hidden = false;
     link.setAttribute("aria-describedby", box.id);
     place(link);
@@ -58,7 +64,9 @@ const pchStatements = new Map();
 
   function linkAt({ target }) {
     const link = target.closest?.("a.internal");
-    return link && STATEMENT.test(link.hash) ? link : undefined;
+    const anchor = link?.hash.match(STATEMENT)?.[1];
+    // A caption's label links to its own figure.
+    return anchor && !link.closest(`figure#${anchor}`) ? link : undefined;
   }
 
   // The pauses let the pointer cross a link without a flash, and travel from a link to its box.
@@ -68,12 +76,27 @@ const pchStatements = new Map();
     else if (link && event.pointerType !== "touch") after(100, () => show(link));
   });
   addEventListener("pointerout", (event) => {
+    if (event.pointerType === "touch") return;
     if (linkAt(event) || box.contains(event.target)) after(250, hide);
   });
   addEventListener("focusin", (event) => {
     if (linkAt(event)?.matches(":focus-visible")) show(linkAt(event));
   });
-  addEventListener("focusout", (event) => event.target === current && hide());
-  addEventListener("click", (event) => linkAt(event) && hide());
-  addEventListener("keydown", (event) => event.key === "Escape" && hide());
+  addEventListener("focusout", (event) => event.target === current && !touching && hide());
+  addEventListener("keydown", (event) => {
+    touching = false;
+    if (event.key === "Escape") hide();
+  });
+
+  // A finger can't hover. Its first tap shows the box, and a second follows the link.
+  addEventListener("pointerdown", (event) => (touching = event.pointerType === "touch"));
+  // Safari tells no listener on the window of a tap on plain text, but it does tell of this.
+  addEventListener("pointerup", (event) => linkAt(event) || box.contains(event.target) || hide());
+  addEventListener("click", (event) => {
+    const link = linkAt(event);
+    if (link && touching && link !== current) {
+      event.preventDefault();
+      show(link, true);
+    } else if (event.target.closest?.("a")) hide();
+  });
 })();

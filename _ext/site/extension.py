@@ -9,7 +9,7 @@ from sphinx.config import Config
 from sphinx.errors import ExtensionError
 
 from _ext.markup import Context
-from _ext.site import latex, search
+from _ext.site import latex, previews, search, terms
 from _ext.site.markdown import for_build
 from _ext.site.repository import repository_url
 from _ext.site.typesetter import typesetter
@@ -37,6 +37,8 @@ def _configure(app: Sphinx, config: Config) -> None:
     options.update(repository_url=url or "", use_repository_button=bool(url))
     if not url:
         options["launch_buttons"] = {}
+    elif not url.startswith("https://github.com/"):
+        options["launch_buttons"].pop("colab_url", None)
     config.templates_path.append(str(Path(__file__).with_name("templates")))
     config.latex_elements = latex.LATEX_ELEMENTS
 
@@ -102,6 +104,8 @@ def connect(app: Sphinx) -> None:
     app.connect("env-updated", lambda app, env: [app.config.root_doc])
     app.connect("html-page-context", _drop_unused_scripts, priority=900)
     app.connect("build-finished", _finish_site)
+    terms.connect(app)
+    previews.connect(app)
     app.add_css_file(_FORMULA_STYLES)
     app.add_css_file("book.css")
     app.add_js_file("page.js", priority=900)

@@ -1,7 +1,7 @@
 """Links what prose only names: "(28)" or "Lemma 3"."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from docutils import nodes
 from sphinx import addnodes
@@ -33,13 +33,20 @@ def _places(env: BuildEnvironment) -> dict[str, tuple[str, str]]:
     return places
 
 
-def _prose(element: nodes.Element) -> Iterator[nodes.Element]:
+def rewrite_prose(element: nodes.Element, change: Callable[[str], Iterator[nodes.Node]]) -> None:
+    """Put what `change` yields in the place of each run of words, in the order of reading."""
     is_label = isinstance(element, nodes.strong) and CAPTION_LABEL.fullmatch(element.astext())
-    if not is_label and not isinstance(element, _NOT_PROSE):
-        yield element
-        for child in element.children:
-            if isinstance(child, nodes.Element):
-                yield from _prose(child)
+    if is_label or isinstance(element, _NOT_PROSE):
+        return
+    children: list[nodes.Node] = []
+    # Each line of a paragraph is a node of its own, and "Lemma 3" may straddle two.
+    for is_text, run in itertools.groupby(element, lambda node: isinstance(node, nodes.Text)):
+        parts = list(run)
+        children += change("".join(map(str, parts))) if is_text else parts
+        for part in parts:
+            if isinstance(part, nodes.Element):
+                rewrite_prose(part, change)
+    element[:] = children
 
 
 class LinkMentions(SphinxPostTransform):
@@ -48,13 +55,7 @@ class LinkMentions(SphinxPostTransform):
 
     def run(self, **_: object) -> None:
         self._places = _places(self.env)
-        for element in list(_prose(self.document)):
-            children: list[nodes.Node] = []
-            # Each line of a paragraph is a node of its own, and "Lemma 3" may straddle two.
-            for is_text, run in itertools.groupby(element, lambda n: isinstance(n, nodes.Text)):
-                parts = list(run)
-                children += self._linked("".join(map(str, parts))) if is_text else parts
-            element[:] = children
+        rewrite_prose(self.document, self._linked)
 
     def _linked(self, text: str) -> Iterator[nodes.Node]:
         done = 0

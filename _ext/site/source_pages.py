@@ -1,4 +1,4 @@
-"""Links each public name to its source, which viewcode shows."""
+"""Links each public name to its source, which viewcode shows, and folds its long lines."""
 
 import importlib
 import re
@@ -9,6 +9,10 @@ from _ext.markup import Context
 
 _LINK_BACK = re.compile(
     r'(?P<start>id="(?P<name>[\w.]+)">\s*<a class="viewcode-back" href="[^"#]*#)(?P<id>[\w.]+)'
+)
+
+_LINE = re.compile(
+    r'^(?=(?:<span class="\w+">)?(?P<indent> *))(?P<code>(?: |<span).*?)(?=(?:</div>)*$)', re.M
 )
 
 
@@ -32,7 +36,20 @@ def _mend_links_back(app: Sphinx, page: str, _: str, context: Context, tree: obj
     context["body"] = _LINK_BACK.sub(mended, context["body"])
 
 
+def _hang_lines(app: Sphinx, page: str, _: str, context: Context, tree: object) -> None:
+    """A line that a narrow screen folds goes on further in than it began."""
+
+    def hung(line: re.Match[str]) -> str:
+        return f'<span style="--pch-hang:{len(line["indent"]) + 2}ch">{line["code"]}</span>'
+
+    if page.startswith("_modules/"):
+        before, opening, code = context["body"].partition("<pre>")
+        code, closing, after = code.partition("</pre>")
+        context["body"] = before + opening + _LINE.sub(hung, code) + closing + after
+
+
 def connect(app: Sphinx) -> None:
     app.setup_extension("sphinx.ext.viewcode")
     app.connect("viewcode-follow-imported", _defining_module)
     app.connect("html-page-context", _mend_links_back)
+    app.connect("html-page-context", _hang_lines)

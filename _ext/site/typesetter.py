@@ -53,7 +53,8 @@ class Typesetter:
         """The stylesheet that the formulas need, with their fonts beside it."""
         fonts = _mathjax() / "output/chtml/fonts/woff-v2"
         shutil.copytree(fonts, file.with_name(fonts.name), dirs_exist_ok=True)
-        file.write_text(re.sub(r"\n\s*", "", self._engine.call("stylesheet")), encoding="utf-8")
+        tight = re.sub(r"\n\s*|(?<=:) | (?=\{)", "", self._engine.call("stylesheet"))
+        file.write_text(tight, encoding="utf-8")
 
     def _element(self, found: re.Match[str]) -> str:
         tex = html.unescape(found["tex"])

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
-from tests.book.driving import SETTLE, serious_faults, visit
+from tests.book.driving import ROOT, SETTLE, serious_faults, visit
 
 BUNDLES = "chapters/06-bundles.html"
 LAYOUT_SHIFT = """new Promise((done) => {
@@ -133,3 +133,24 @@ def test_mathematics_needs_no_script(browser, site):
     ) as page:
         assert page.locator("article mjx-math").first.bounding_box()["width"] > 5
         assert "\\(" not in page.locator("article").inner_text()
+
+
+def test_a_source_page_shows_its_longest_line_whole_on_a_phone(browser, site):
+    with visit(browser, site / "_modules/pchlib/tails.html", width=320) as page:
+        code = page.locator("article pre")
+        assert max(map(len, code.inner_text().split("\n"))) > 90
+        assert code.evaluate("(pre) => pre.scrollWidth <= pre.clientWidth")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        shown = code.text_content().replace("[docs]", "").split("\n")
+        lines = (ROOT / "pchlib/tails.py").read_text(encoding="utf-8").split("\n")
+        assert list(filter(None, shown)) == list(filter(None, lines))
+
+
+def test_paper_gets_what_was_unfolded_and_no_empty_box(desk):
+    folds = desk.locator("article details.hide")
+    folds.first.evaluate("(fold) => (fold.open = true)")
+    desk.emulate_media(media="print")
+    expect(desk.locator("article details:visible")).to_have_count(1)
+    expect(folds.first.locator("pre")).to_be_visible()
+    expect(folds.first.locator("summary")).to_be_hidden()
+    desk.emulate_media(media="screen")
