@@ -8,7 +8,7 @@ export PATH := $(VENV)/bin:$(PATH)
 BUILD := .venv/bin/jupyter-book build . --warningiserror --nitpick --keep-going
 PYTEST := OMP_NUM_THREADS=1 .venv/bin/python -m pytest --numprocesses auto --dist loadgroup
 
-.PHONY: book draft test test-all test-slow notebooks lab pdf bench lint clean
+.PHONY: book draft test test-all test-slow notebooks colab lab pdf bench lint clean
 
 book: .venv/book-installed
 	$(BUILD)
@@ -29,6 +29,10 @@ test-slow: .venv/dev-installed .venv/lowest-installed book
 
 notebooks: .venv/book-installed
 	@.venv/bin/python -m _ext.notebooks
+
+colab: .venv/book-installed
+	rm -rf _build/colab
+	.venv/bin/python -m _ext.notebooks.colab _build/colab
 
 lab: .venv/book-installed
 	JUPYTER_CONFIG_DIR="$(VENV)/etc/jupyter" bash postBuild

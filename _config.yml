@@ -19,6 +19,7 @@ repository:
 launch_buttons:
   notebook_interface: jupyterlab
   binderhub_url: https://mybinder.org
+  colab_url: https://colab.research.google.com
 
 html:
   home_page_in_navbar: true

@@ -28,6 +28,13 @@ jobs:
         uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+      - if: matrix.python == '3.12'
+        run: make colab
+      - if: matrix.python == '3.12'
+        uses: actions/upload-artifact@v4
+        with:
+          name: colab
+          path: _build/colab
 
   newest:
     if: github.event_name == 'schedule'
@@ -40,6 +47,25 @@ jobs:
       # make takes any Python that is already in .venv.
       - run: python -m venv .venv
       - run: bash .ci/run
+
+  # A job of its own, so that nothing that the tests install can write to the repository.
+  colab:
+    if: github.event_name == 'push'
+    needs: test
+    runs-on: ubuntu-latest
+    concurrency: colab
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v4
+        with:
+          name: colab
+          path: _build/colab
+      - run: |
+          git config user.name "$GITHUB_ACTOR"
+          git config user.email "$GITHUB_ACTOR@users.noreply.github.com"
+          bash .github/publish-notebooks _build/colab
 
   publish:
     if: github.event_name == 'push'

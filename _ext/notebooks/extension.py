@@ -4,10 +4,11 @@ import zipfile
 from pathlib import Path
 
 from sphinx.application import Sphinx
+from sphinx.errors import ExtensionError
 
 from _ext.markup import Context
 from _ext.notebooks.book import make_book, notebook_path
-from _ext.site.repository import binder_url
+from _ext.site.repository import binder_url, colab_url
 
 _ARCHIVE = "_sources/notebooks.zip"
 
@@ -21,17 +22,22 @@ def _offer_notebook(app: Sphinx, page: str, _: str, context: Context, tree: obje
         context["ipynb_source"] = f"{page}.ipynb"
 
 
+def _launch_url(app: Sphinx, service: str, page: str) -> str:
+    """The theme's own address would open the page's source, which is no reader's notebook."""
+    options, file = app.config.html_theme_options, notebook_path(page)
+    repository, branch = options["repository_url"], options["repository_branch"]
+    if service == "Binder":
+        hub = options["launch_buttons"]["binderhub_url"]
+        return binder_url(hub, repository, branch, f"notebooks/{file}")
+    if service == "Colab":
+        return colab_url(repository, file)
+    raise ExtensionError(f"launch_buttons: the book has Binder and Colab, and not {service}")
+
+
 def _finish_buttons(app: Sphinx, page: str, _: str, context: Context, tree: object) -> None:
-    options = app.config.html_theme_options
     menus = {menu.get("label"): menu.get("buttons") for menu in context.get("header_buttons", ())}
-    if "launch-buttons" in menus:
-        (binder,) = menus["launch-buttons"]
-        binder["url"] = binder_url(
-            options["launch_buttons"]["binderhub_url"],
-            options["repository_url"],
-            options["repository_branch"],
-            f"notebooks/{notebook_path(page)}",
-        )
+    for button in menus.get("launch-buttons", ()):
+        button["url"] = _launch_url(app, button["text"], page)
     if "download-buttons" in menus and context.get("ipynb_source"):
         one = menus["download-buttons"][0]
         every = one | {

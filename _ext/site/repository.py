@@ -1,4 +1,4 @@
-"""Where the book's source lives, for Binder and for pip. The address is never invented."""
+"""Where the book's source lives, for Binder, Colab and pip. The address is never invented."""
 
 import os
 import re
@@ -34,6 +34,12 @@ def binder_url(hub: str, repository: str, branch: str, file: str) -> str:
     # Binder reads a GitLab project's whole path, with any subgroups, as one segment.
     project = f"gh/{path}" if host == "github.com" else f"gl/{quote(path, safe='')}"
     return f"{hub.rstrip('/')}/v2/{project}/{quote(branch, safe='')}?urlpath=lab/tree/{file}"
+
+
+def colab_url(repository: str, file: str) -> str:
+    """The address that opens a notebook of the branch that .github/publish-notebooks writes."""
+    project = repository.removeprefix("https://github.com/")
+    return f"https://colab.research.google.com/github/{project}/blob/colab/{file}"
 
 
 def _web_address(remote: str) -> str | None:

@@ -50,10 +50,13 @@ def test_a_rebuild_follows_each_change_and_runs_code_only_if_it_must(tmp_path):
     page, runs = rebuilt()
     assert runs == "x" and "teal" in (tmp_path / "_build/html/_static/book.css").read_text()
     assert "mybinder.org/v2/gh/o/r/main?urlpath=lab/tree/notebooks/page.ipynb" in page
+    assert "colab.research.google.com/github/o/r/blob/colab/page.ipynb" in page
     assert "git+https://github.com/o/r" in download.read_text()
 
     change("page.md", "# A page", "# A page\n\nNew words.")
+    env["PCH_REPO_URL"] = "https://gitlab.com/o/r"
     page, runs = rebuilt()
+    assert "mybinder.org/v2/gl/" in page and "colab.research" not in page
     assert "New words." in page and "201573." in page and runs == "x"
     assert "New words." in download.read_text()
 
