@@ -30,11 +30,11 @@ _ONLY_IN = {
     "summit": "11 13 14 15 lab-5",
     "tilt": "14 15 16",
 }
-# These are verbs too. The noun follows an article, with at most one word between, or is stressed.
-_NOUN = r"(?:^(?={0}$)|\b(?:the|an?|their|its)\s(?:(?!to\b)\w+\s)?)"
+# These are verbs too. The noun is stressed, or follows an article and at most one word, no plural.
+_NOUN = r"(?:^(?={0}$)|\b(?:the|an?|their|its)\s(?:\w+(?<!s)\s)?)"
 _ALSO_VERBS = {"blur", "level", "overlap", "overshoot", "tilt"}
 _OTHER_FORMS = {
-    "level": r"level(?!\s(?:curve|ground|line|set|strip))",
+    "level": r"level(?!\s(?:curve|ground|line|off|out|set|strip))",
     "poisson clumping heuristic": r"poisson\sclumping(?:\sheuristic)?",
     "shattering": "shatter(?:ed|ing)?",
 }
