@@ -10,6 +10,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from _ext.citations.works import Works
+from _ext.exercises.boxes import PROGRESS_PAGE
+from _ext.exercises.progress import list_of_exercises
 from _ext.notebooks.directives import written_out
 from _ext.notebooks.links import Links
 from _ext.notebooks.pages import Page, read_page
@@ -95,6 +97,8 @@ def _read(checkout: Path, file: str, works: Works) -> Page:
     name, source = _name(file), (checkout / f"{file}.md").read_text(encoding="utf-8")
     if _is_lab(name):
         return Page(name, headings(source)[0].words, read_lab(Path(name).name, source).notebook())
+    if file == PROGRESS_PAGE:
+        source += list_of_exercises(checkout)
     return read_page(name, written_out(source, works))
 
 

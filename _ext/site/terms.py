@@ -34,6 +34,8 @@ _ONLY_IN = {
 _NOUN = r"(?:^(?={0}$)|\b(?:the|an?|their|its)\s(?:\w+(?<!s)\s)?)"
 _ALSO_VERBS = {"blur", "level", "overlap", "overshoot", "tilt"}
 _OTHER_FORMS = {
+    "critical sample size": r"critical\s(?:sample\s)?size",
+    "excess error": r"(?:excess|estimation)\serror",
     "level": r"level(?!\s(?:curve|ground|line|off|out|set|strip))",
     "poisson clumping heuristic": r"poisson\sclumping(?:\sheuristic)?",
     "shattering": "shatter(?:ed|ing)?",
