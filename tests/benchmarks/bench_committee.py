@@ -10,7 +10,8 @@ from tests.benchmarks.bench_limit import from_the_chapter
 from tests.benchmarks.figures import Figure, cpu_seconds
 
 CHAPTER = "15-a-hidden-layer"
-PER_WEIGHT, RUNS, STEPS = [6, 12, 25, 50, 100, 200, 400, 800], 16, 600
+PER_WEIGHT = [6, 9, 12, 18, 25, 35, 50, 70, 100, 140, 200, 280, 400, 800]
+RUNS, STEPS = 16, 600
 NETS = [*product([False], (1, 3, 5, 9)), *product([True], (3, 5, 9))]
 
 
