@@ -19,6 +19,11 @@ LAYOUT_SHIFT = """new Promise((done) => {
         .reduce((sum, shift) => sum + shift.value, 0));
 })"""
 
+EMPTY_BOXES = """[...document.querySelectorAll('.cell_input')].filter((box) => {
+    const code = box.querySelector('pre');
+    return box.getClientRects().length > code.getClientRects().length;
+}).map((box) => box.textContent.slice(0, 40))"""
+
 
 @pytest.fixture(scope="module")
 def desk(browser, site):
@@ -141,9 +146,24 @@ def test_a_source_page_shows_its_longest_line_whole_on_a_phone(browser, site):
         assert max(map(len, code.inner_text().split("\n"))) > 90
         assert code.evaluate("(pre) => pre.scrollWidth <= pre.clientWidth")
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        left = "(line) => [...line.getClientRects()].map((piece) => piece.left)"
+        first, *later = code.locator(".sd", has_text="The natural log of the claimed").evaluate(
+            left
+        )
+        assert later and min(later) > first
         shown = code.text_content().replace("[docs]", "").split("\n")
         lines = (ROOT / "pchlib/tails.py").read_text(encoding="utf-8").split("\n")
         assert list(filter(None, shown)) == list(filter(None, lines))
+
+
+def test_a_page_break_never_parts_a_box_from_its_code(browser, site):
+    """Columns stand in for sheets of paper, since a script can see where they break."""
+    with visit(browser, site / "chapters/16-the-trained-net.html", width=718) as page:
+        page.emulate_media(media="print")
+        for height in (700, 850, 1000):
+            sheets = f"columns: 700px auto; column-fill: auto; height: {height}px"
+            page.locator("article").evaluate("(text, css) => (text.style = css)", sheets)
+            assert page.evaluate(EMPTY_BOXES) == []
 
 
 def test_paper_gets_what_was_unfolded_and_no_empty_box(desk):
