@@ -13,7 +13,7 @@
     figures or to a whole percentage other than 0. A count must be exact, and a simulation within four
     standard errors. A formula must be exact too, or within 0.5% if it has decimals.</p>
     <p>The functions are <code>sqrt</code>, <code>cbrt</code>, <code>exp</code>, <code>log</code>
-    (natural), <code>|x|</code>, <code>sin</code>, <code>cos</code>, <code>tan</code>,
+    (natural), <code>|x|</code>, <code>floor</code>, <code>ceil</code>, <code>sin</code>, <code>cos</code>, <code>tan</code>,
     <code>tanh</code> and their inverses, <code>n!</code>, <code>gamma</code>,
     <code>binomial(n, k)</code>, the normal law's <code>phi</code>, <code>Phi</code> and
     <code>Phibar</code>, and Lambert's <code>W(x)</code>, whose lower branch is <code>W(x, -1)</code>.</p>`;

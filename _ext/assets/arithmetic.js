@@ -3,7 +3,7 @@
   "use strict";
 
   const { rules, Unreadable, tokensOf, meanings } = window.pchAnswers;
-  const { sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs } = Math;
+  const { sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs, floor, ceil } = Math;
 
   // The root of w exp(w) = x, by bisection between -1 and the far end of the branch.
   function lambert(x, branch = 0) {
@@ -42,7 +42,8 @@
     "^": (a, b) => a ** b,
   };
   const FUNCTIONS = {
-    sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs, phi, Phibar, factorial,
+    sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs, floor, ceil,
+    phi, Phibar, factorial,
     Phi: (z) => Phibar(-z),
     gamma: (x) => factorial(x - 1),
     binomial: (n, k) => factorial(n) / factorial(k) / factorial(n - k),

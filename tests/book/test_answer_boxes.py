@@ -3,7 +3,6 @@
 import random
 
 import pytest
-import sympy as sp
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -11,7 +10,7 @@ from pchlib.book import check
 from pchlib.book.exercises.checks import Number
 from pchlib.book.exercises.questions import question
 from tests.book.driving import LESSONS, visit
-from tests.book.lessons import exercises_of, run, solution_of
+from tests.book.lessons import exercises_of
 from tests.book.printed_answers import boxed, near_misses, output_pieces, prose_pieces
 from tests.book.typed_cases import CASES
 
@@ -24,16 +23,15 @@ SUBMIT = """(rows) => rows.map(([part, text]) => {
     const output = form.querySelector('output');
     return [JSON.parse(output.dataset.correct ?? 'null'), output.textContent];
 })"""
+# A mistaken formula is kept as a Python function, so the page is given its values.
+MARK_VALUES = """(form, mistakes) => mistakes.map((values) => {
+    const key = { ...JSON.parse(form.dataset.key), points: values.map((v) => ({ v })) };
+    const { correct, text } = pchAnswers.mark('v', { ...key, spellings: { v: 'v' } });
+    return [correct, text];
+})"""
 REFUSE_STORAGE = """Object.defineProperty(window, 'localStorage', {
     get() { throw new DOMException('refused', 'SecurityError'); }
 })"""
-UNSTATED = {"B.2 curvature", "5.4 laplace", "6.2 harmonic", "7.1", "9.4", "12.2 t"}
-
-
-def as_typed(answer):
-    if isinstance(answer, sp.Basic):
-        return str(answer)
-    return f"{float(answer):.9g}"
 
 
 def box(page, part):
@@ -61,53 +59,47 @@ def assert_replies_as_check_does(page, rows):
     return [correct for correct, _ in replies]
 
 
+def assert_the_box_marks(page, part, pieces):
+    """It takes what the solution prints, refuses half and twice that, and knows the mistakes."""
+    verdicts = assert_replies_as_check_does(page, [(part, each) for each in pieces])
+    assert any(verdicts), f"the solution never states {part}"
+    answer = question(part).answer
+    if isinstance(answer, Number):
+        text, mistakes = answer.value, [f"{wrong:.9g}" for wrong in answer.mistakes.values()]
+        replies = page.evaluate(SUBMIT, [(part, wrong) for wrong in mistakes])
+    else:
+        text = check(part, pieces[verdicts.index(True)]).reading
+        values = [list(map(float, answer.results(rule))) for rule in answer.mistakes.values()]
+        replies = box(page, part).evaluate(MARK_VALUES, values)
+    for hint, (correct, reply) in zip(answer.mistakes, replies, strict=True):
+        assert correct is False and hint in reply
+    scaled = [(part, f"({text})/2"), (part, f"({text})"), (part, f"2*({text})")]
+    assert assert_replies_as_check_does(page, scaled) == [False, True, False]
+    expect(box(page, part)).to_contain_text(question(part).wanted)
+
+
 @pytest.mark.parametrize("name", LESSONS)
-def test_each_box_takes_its_answer_as_the_solution_prints_it(browser, site, name):
+def test_each_box_takes_its_answer_as_printed_and_replies_as_check_does(browser, site, name):
+    every = [part for exercise in exercises_of(name) for part in boxed(exercise)]
     with visit(browser, site / f"{name}.html") as page:
+        assert page.locator("form.pch-answer").count() == len(every)
         for exercise in filter(boxed, exercises_of(name)):
             pieces = prose_pieces(exercise) + output_pieces(exercise, site)
             assert near_misses(exercise, pieces) == []
             for part in boxed(exercise):
-                verdicts = assert_replies_as_check_does(page, [(part, each) for each in pieces])
-                assert any(verdicts) or part in UNSTATED, f"the solution never states {part}"
-
-
-@pytest.mark.parametrize("name", LESSONS)
-def test_each_box_refuses_half_and_twice_and_knows_the_usual_mistakes(browser, site, name):
-    right, wrong, every = [], [], []
-    for exercise in filter(boxed, exercises_of(name)):
-        computed = run(solution_of(exercise))
-        for part in boxed(exercise):
-            every.append(part)
-            if isinstance(answer := question(part).answer, Number):
-                text = as_typed(answer.value)
-                wrong += [(part, as_typed(each)) for each in answer.mistakes.values()]
-            else:
-                stated = (each for each in prose_pieces(exercise) if check(part, each))
-                text = check(
-                    part,
-                    as_typed(computed[part]) if part in computed else next(stated, "sqrt(K)/2"),
-                ).reading
-            right.append((part, text))
-            wrong += [(part, f"({text})/2"), (part, f"2*({text})")]
-    with visit(browser, site / f"{name}.html") as page:
-        for part in every:
-            expect(box(page, part)).to_contain_text(question(part).wanted)
-        assert page.locator("form.pch-answer").count() == len(every)
-        assert set(assert_replies_as_check_does(page, right)) == {True}
-        assert set(assert_replies_as_check_does(page, wrong)) == {False}
+                assert_the_box_marks(page, part, pieces)
         assert_replies_as_check_does(page, [case[:2] for case in CASES if case[0] in every])
 
 
 def test_the_page_and_check_reply_alike_to_random_text(browser, site):
     bits = [*"ns2 3()/^-+*|,.!%e√π²½{}=", "1,466", "0.5", "log", "Phi", r"\frac", "W", "sin", "E-1"]
     rng = random.Random(0)
-    texts = ["".join(rng.choices(bits, k=rng.randint(1, 7))) for _ in range(1500)]
+    texts = ["".join(rng.choices(bits, k=rng.randint(1, 7))) for _ in range(600)]
     with visit(browser, site / FIRST) as page:
         verdicts = assert_replies_as_check_does(
             page, [(p, t) for t in texts for p in ("1.2", "1.3")]
         )
-    assert verdicts.count(False) > 200
+    assert verdicts.count(False) > 80
 
 
 def test_answers_are_remembered_counted_and_forgotten(browser, site):

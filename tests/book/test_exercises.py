@@ -64,7 +64,7 @@ def test_the_solution_computes_or_states_each_part(exercise):
     solution = blocks(folds(exercise.text)[-1].body)
     computed = [part for block in solution for part in checked_parts(block.code)]
     stated = [p for p in boxed(exercise) if any(check(p, each) for each in prose_pieces(exercise))]
-    assert parts(exercise.number).keys() <= {*computed, *stated, "5.4 laplace", "9.4"}
+    assert parts(exercise.number).keys() <= {*computed, *stated}
     assert exercise.number in computed or exercise.kind not in CHECKED
 
 

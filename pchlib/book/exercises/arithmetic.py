@@ -35,7 +35,7 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
     "/": operator.truediv,
     "^": math.pow,
 }
-_ELEMENTARY = "sqrt cbrt exp log log2 log10 sin cos tan tanh asin acos atan atanh"
+_ELEMENTARY = "sqrt cbrt exp log log2 log10 sin cos tan tanh asin acos atan atanh floor ceil"
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in _ELEMENTARY.split()},
     "abs": abs,

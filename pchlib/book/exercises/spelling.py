@@ -23,13 +23,13 @@ GREEK = {
 _NICKNAMES = {"epsilon": "eps", "Lambda": "lam"}
 # Each token, and its other spellings. An exercise's own symbols come before these.
 _SPELLINGS = {
-    "+": "", "-": "− – — ‐", "*": "× · ⋅ ∙ ∗ x X times cdot", "/": "÷ ⁄ ∕ div over", "^": "**",
-    "(": "[ {", ")": "] }", "|": "∣ vert lvert rvert", "!": "", "%": "percent", ",": ";",
-    "pi": "π Pi PI", "e": "E", "sqrt": "√", "cbrt": "∛", "root": "", "frac": "tfrac dfrac Rational",
-    "exp": "", "log": "ln", "log2": "log_2", "log10": "log_10", "abs": "Abs",
-    "sin": "", "cos": "", "tan": "", "tanh": "",
+    "+": "plus", "-": "− – — ‐ minus", "*": "× · ⋅ ∙ ∗ x times cdot", "/": "÷ ⁄ ∕ div over",
+    "^": "**", "(": "[ {", ")": "] }", "|": "∣ vert lvert rvert", "!": "", "%": "percent", ",": ";",
+    "pi": "π PI", "e": "", "sqrt": "√", "cbrt": "∛", "root": "", "frac": "tfrac dfrac Rational",
+    "exp": "", "log": "ln", "log2": "log_2", "log10": "log_10", "abs": "", "floor": "",
+    "sin": "", "cos": "", "tan": "", "tanh": "", "ceil": "ceiling",
     "asin": "arcsin", "acos": "arccos", "atan": "arctan", "atanh": "artanh arctanh",
-    "phi": "φ varphi", "Phi": "Φ ndtr", "Phibar": "Φ̄", "gamma": "Γ Gamma", "factorial": "",
+    "phi": "φ varphi", "Phi": "Φ ndtr", "Phibar": "Φ̄", "gamma": "Γ", "factorial": "",
     "binomial": "binom tbinom dbinom comb C", "W": "W_0 LambertW lambertw", "W_-1": "W-1",
 }
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -37,15 +37,21 @@ _PARTS = {"half": 2, "thirds?": 3, "quarters?": 4, "fifths?": 5, "sixths?": 6, "
 _LARGE = {"hundred": 2, "thousand": 3, "million": 6}
 _UNITS = "times|(?:example|row|sample|point|weight|parameter|net|run|clump|tile|step|unit)s?|tries"
 # fmt: on
-WORDS = {word: token for token, words in _SPELLINGS.items() for word in (token, *words.split())}
+_WORDS = {word: token for token, words in _SPELLINGS.items() for word in (token, *words.split())}
+# A phone, or the habits of another program, may begin a word with a capital.
+WORDS = {word.capitalize(): token for word, token in _WORDS.items() if word.isascii()} | _WORDS
 
+_RAISED_LETTERS = "ʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻⁱⁿ"
+_RAISED = f"[⁰¹²³⁴-⁻⁽⁾{_RAISED_LETTERS}]"
 # (A pattern, what replaces it). These say what Unicode's own normal form would lose.
 BEFORE_NORMALISING = [
     (r"[\u200b-\u200f\u2060-\u2064\ufeff]", ""),  # Invisible marks, which come with pasted text.
     (r"[\x85\u1680\u2028\u2029]", " "),
     ("ˆ", "^"),
     ("ᐟ", "⁄"),
-    ("([⁰¹²³⁴-⁻⁽⁾ⁿᵈᵏᵃ](?:⁄?[⁰¹²³⁴-⁻⁽⁾ⁿᵈᵏᵃ])*)", r"^(\1)"),
+    ("³√", "∛"),
+    (f"([{_RAISED_LETTERS}])([²³])", r"\1^\2"),
+    (f"({_RAISED}(?:[⁄^]?{_RAISED})*)", r"^(\1)"),
     ("([₀-₉₋]+)", r"_{\1}"),
     ("([0-9]+) ?([¼-¾⅐-⅞])", r"(\1+\2)"),
     ("([¼-¾⅐-⅞])", r"(\1)"),
@@ -72,7 +78,7 @@ AFTER_NORMALISING = [
     # Numbers in words.
     (r"per cent", "%"),
     (rf"\b[Aa] (?={'|'.join([*_PARTS, *_LARGE])})|^(?=half)", "1 "),
-    *((rf"\b{word}\b", str(number)) for number, word in enumerate(_COUNTING.split())),
+    *((rf"\b(?:{word}|{word.title()})\b", str(n)) for n, word in enumerate(_COUNTING.split())),
     *((rf"[ -]{word}\b", f"/{number}") for word, number in _PARTS.items()),
     *((rf" ?{word}\b", f"*10^{power}") for word, power in _LARGE.items()),
     (r"([0-9]) (?:in|out of) (?=[0-9])", r"\1/"),
