@@ -8,6 +8,7 @@
   // The root of w exp(w) = x, by bisection between -1 and the far end of the branch.
   function lambert(x, branch = 0) {
     if (!(x >= -exp(-1)) || !(branch === 0 || (branch === -1 && x < 0))) return NaN;
+    if (x === 0) return 0;
     let [near, far] = [-1, branch ? -750 : 710];
     for (let step = 0; step < 200; step++) {
       const middle = (near + far) / 2;

@@ -73,6 +73,9 @@ addEventListener("DOMContentLoaded", () => {
     target.value = "";
   });
   find("report").before(saved.forgetButton("the whole book's", exercises, refresh));
+  if (location.protocol === "file:" && !exercises.some(saved.stateOf)) {
+    find("report").value = "Opened from disk, some browsers keep each page's answers apart. Each chapter still counts its own.";
+  }
   panel.hidden = false;
   saved.follow(refresh);
 });
