@@ -30,6 +30,7 @@ n, s, K2 = sp.symbols("n s K2")
         ("1.3", sp.exp((sp.log(n) - sp.log(6 * sp.Symbol("s", positive=True) ** 2)) / 3)),
         ("1.3", 0.5503 * (n / s**2) ** (1 / 3)),
         ("13.1", 0.028),
+        ("16.5", "\frac{\tau^2}{\beta^2}"),  # Python has taken each backslash for its own.
     ],
 )
 def test_an_equivalent_form_passes(exercise, answer):
@@ -90,7 +91,7 @@ def test_typed_text_gets_its_reply(part, text, verdict, reply):
     [
         ("1.2", "two significant figures"),
         ("2.2", "whole number, exactly"),
-        ("13.3", "four standard errors, or 0.025"),
+        ("13.3", "within 0.025: four standard errors"),
         ("11.3", "d, z, epsilon (or ε)"),
         ("1.4", "within 0.0001"),
     ],

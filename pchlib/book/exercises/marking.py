@@ -68,9 +68,7 @@ class Question:
                 return "Give a number, to two significant figures or more."
             case Number(reach=reach):
                 shown = np.format_float_positional(reach, 2, fractional=False, trim="-")
-                return (
-                    f"Give a simulated number. It passes within four standard errors, or {shown}."
-                )
+                return f"Give a simulated number. It passes within {shown}: four standard errors."
             case Formula(symbols=symbols):
                 names = ", ".join(
                     s if in_greek(s) == s else f"{s} (or {in_greek(s)})" for s in symbols

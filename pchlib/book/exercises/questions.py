@@ -140,6 +140,9 @@ def _mark(answer: Any, asked: Question) -> Feedback:
 
 def _mark_text(typed: str, key: Key) -> Feedback:
     """By the reading that does best: a right one, or else one that earns a hint."""
+    # Outside a raw string, Python makes a control character of the start of \frac or \beta.
+    for control, letter in zip("\a\b\f\r\t\v", "abfrtv", strict=True):
+        typed = re.sub(f"{control}(?=[a-z]{{2}})", rf"\\{letter}", typed)
     found = []
     for tree in arithmetic.readings(typed, list(key.points[0])):
         values = [arithmetic.evaluate(tree, point) for point in key.points]
