@@ -1,9 +1,11 @@
 """What an exercise's solution prints, cut into the pieces that a student might copy into a box."""
 
+import functools
 import math
 import re
 
 import nbformat
+from jupyter_cache import get_cache
 
 from _ext.exercises.calls import checked_parts
 from pchlabs import myst
@@ -51,11 +53,16 @@ def prose_pieces(exercise):
     return list(dict.fromkeys(piece.replace("\n", " ") for piece in pieces))
 
 
+@functools.cache
+def _as_run(site, page):
+    built = nbformat.read(site.parent / "jupyter_execute" / f"{page}.ipynb", 4)
+    return get_cache(site.parent / ".jupyter_cache").merge_match_into_notebook(built)[1]
+
+
 def output_pieces(exercise, site):
     """Each formula and each number that the solution's code printed, when the book was built."""
-    notebook = nbformat.read(site.parent / "jupyter_execute" / f"{exercise.page}.ipynb", 4)
     pieces = []
-    for cell in notebook.cells:
+    for cell in _as_run(site, exercise.page).cells:
         is_solution = cell.cell_type == "code" and "assert check(" in cell.source
         if is_solution and set(checked_parts(cell.source)) & set(boxed(exercise)):
             for output in cell.outputs:
