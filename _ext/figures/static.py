@@ -22,6 +22,14 @@ _MOST_STATES = 10_000
 _figure_numbers = itertools.count(1)
 
 
+def _require_equal_limits(wide: Scene, narrow: Scene) -> None:
+    """A shape is stored once, in its axes' own units, so other limits would misdraw it."""
+    for name in wide.layers:
+        one, other = (scene.layers[name].artists[0].axes.viewLim for scene in (wide, narrow))
+        if one.bounds != other.bounds:
+            raise ValueError(f"the axes of {name!r} need the same limits on a phone as elsewhere")
+
+
 def static_html(figure: Explorer) -> str:
     by_key = {key: stored(control) for key, control in figure.controls.items()}
     controls = list(by_key.values())
@@ -31,6 +39,7 @@ def static_html(figure: Explorer) -> str:
     uid = f"pch{next(_figure_numbers)}"
     first = figure.frame([control.values[control.start] for control in controls])
     scenes = {size: Scene(figure.setup, first, size) for size in SIZES}
+    _require_equal_limits(scenes["wide"], scenes["narrow"])
     # Drawn first, since packing moves the artists.
     pictures = inline_svgs(scenes, uid, figure.alt)
     sliders = {key: each for key, each in by_key.items() if isinstance(each, Slider)}

@@ -51,6 +51,8 @@ def _shortened(svg: str) -> str:
     for colour, themed in THEME_COLOURS.items():
         svg = svg.replace(colour, themed)
     svg = re.sub(r"\s+", " ", svg).replace("> <", "><")
+    svg = re.sub(r' style="[^"]*"', lambda found: re.sub("([:;]) ", r"\1", found[0]), svg)
+    svg = re.sub(r"<g>(<(?:path|use) [^<>]*/>)</g>", r"\1", svg)
     coordinates = r' [dxy]="[^"]*"|translate\([^)]*\)'
     return re.sub(
         coordinates, lambda found: re.sub(r"(\.\d\d)\d+| ?([MLQCz]) ", r"\1\2", found[0]), svg

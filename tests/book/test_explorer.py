@@ -102,12 +102,19 @@ model = partial(total, 5)
     assert figure.frame([3])["readout"] == [30, 10, 1000, 20, 70, 10, 10, 5]
 
 
+def limits_that_follow_the_page(fig):
+    artists = setup_gallery(fig)
+    fig.axes[0].set_xlim(0, fig.get_figwidth())
+    return artists
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"setup": lambda fig: None}, "setup must return a dict"),
         ({"setup": lambda fig: {"line": fig.add_subplot().plot([], [])}}, "need xlim and ylim"),
         ({"setup": lambda fig: {"axes": fig.add_subplot()}}, "Axes as 'axes'"),
+        ({"setup": limits_that_follow_the_page}, "'band' need the same limits on a phone"),
         ({"model": lambda a, sign: gallery(a, sign) | {"typo": 1}}, "typo"),
         ({"model": lambda a, sign: gallery(a, sign) | {"bars": [1]}}, "'bars' takes 4 lengths"),
         ({"model": lambda a, sign: gallery(a, sign) | {"band": (X, X)}}, "'band' takes"),

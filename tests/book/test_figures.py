@@ -9,9 +9,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.book.auditing import BADLY_WRITTEN, stored_figures
-from tests.book.driving import NOTEBOOKS, megabytes, source, visit
+from tests.book.driving import NOTEBOOKS, PAGES, megabytes, source, visit
 
 reads_the_states = pytest.mark.xdist_group("stored states")
+# Markers that show a result, on the axis of another quantity, and so may fall as a slider rises.
+RESULTS = {
+    ("fig-2-3", "needed"),
+    ("fig-8-2", "paper"),
+    ("fig-8-3", "root"),
+    ("fig-8-4", "net"),
+    ("fig-8-8", "best"),
+    ("fig-10-1", "top"),
+    ("fig-11-6", "answer"),
+    ("fig-12-1", "best"),
+    ("fig-12-5", "here"),
+}
 DEAD_CONTROLS = """(figure) => {
     const picture = () => [...figure.children].find((e) => e.checkVisibility()).innerHTML;
     const fire = (input) => input.dispatchEvent(new Event('input', {bubbles: true}));
@@ -73,6 +85,13 @@ CUT_WORDS = """async (figure) => {
     }
     return [...cut];
 }"""
+WIDE_EQUATIONS = """async () => {
+    document.querySelectorAll('article details').forEach((fold) => (fold.open = true));
+    await document.fonts.ready;
+    return [...document.querySelectorAll('article .pch-formula')]
+        .filter((formula) => formula.scrollWidth > formula.clientWidth)
+        .map((formula) => formula.parentElement.textContent.slice(0, 80));
+}"""
 # From the top of the picture to the foot of the last control, with the header that stays above.
 HEIGHT_NEEDED = """(figure) => {
     const box = (selector) => figure.querySelector(selector).getBoundingClientRect();
@@ -112,7 +131,7 @@ def cut_bars(figure, drawn):
     for part, numbers in drawn:
         if is_error_bars(part):
             x, y = numbers.reshape(2, -1)
-            cut = x[(y != figure.pen_up) & ((y < 0) | (y > figure.quanta))]
+            cut = x[(y != figure.pen_up) & (np.abs(y / figure.quanta - 0.5) > 0.503)]
             if not np.isin(cut, np.concatenate(tips)).all():
                 yield part["name"]
 
@@ -144,7 +163,7 @@ def cursor_moves(figure, slider):
 
 @reads_the_states
 def test_no_marker_moves_against_its_slider(stored):
-    along, against = [], []
+    along, against = [], set()
     for figure in stored:
         for slider, (key, values) in enumerate(figure.stops.items()):
             if isinstance(values, list):
@@ -153,17 +172,17 @@ def test_no_marker_moves_against_its_slider(stored):
                     if steps.any() and (steps >= 0).all():
                         along.append((figure.name, key, name))
                     elif steps.any() and (steps <= 0).all():
-                        against.append((figure.name, key, name))
-    assert len(along) > 30 and against == []
+                        against.add((figure.name, name))
+    assert len(along) > 30 and against <= RESULTS
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
-def test_a_chapters_figures_work_on_a_phone(browser, site, name):
+@pytest.mark.parametrize("name", PAGES)
+def test_a_pages_figures_and_equations_are_whole_on_a_phone(browser, site, name):
     with visit(browser, site / f"{name}.html", width=375) as page:
         page.set_viewport_size({"width": 375, "height": 667})
         assert megabytes(page) <= 3
         figures = page.locator(".pch-explorer").all()
-        assert len(figures) == source(name).count("\nExplorer(")
+        assert len(figures) == (name in NOTEBOOKS) * source(name).count("\nExplorer(")
         dead, cut, tall = [], [], {}
         for number, figure in enumerate(figures, 1):
             figure.evaluate("(figure) => figure.scrollIntoView({behavior: 'instant'})")
@@ -175,7 +194,8 @@ def test_a_chapters_figures_work_on_a_phone(browser, site, name):
             dead += figure.evaluate(DEAD_CONTROLS)
             if (height := figure.evaluate(HEIGHT_NEEDED)) > 667:
                 tall[anchor] = height
-        assert (dead, cut, tall, page.problems) == ([], [], {}, [])
+        wide = page.evaluate(WIDE_EQUATIONS)
+        assert (dead, cut, tall, wide, page.problems) == ([], [], {}, [], [])
 
 
 def test_a_curve_from_a_shared_link_is_equation_4(browser, site):
