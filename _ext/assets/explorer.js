@@ -107,7 +107,7 @@
           this.controls.forEach((each, at) => (each.at = this.drawnAt[at]));
           this.stop();
           this.draw();
-          this.readout.prepend("That setting didn't load, so the controls have gone back. Try it again. ");
+          this.readout.prepend("That setting didn't load, so the controls have gone back. Try again, or reload. ");
         },
       );
       return this.loadingRest;
@@ -241,7 +241,7 @@
   function goToSetFigure(figures) {
     const names = [...new URLSearchParams(location.search).keys()].map((key) => key.split(".")[0]);
     const figure = names.map((name) => figures.find((each) => each.name === name)).findLast(Boolean);
-    const isNewVisit = performance.getEntriesByType("navigation")[0].type === "navigate";
+    const isNewVisit = performance.getEntriesByType("navigation").every(({ type }) => type === "navigate");
     const anchor = figure?.link(location).hash;
     if (anchor && isNewVisit && !location.hash) location.replace(anchor);
   }

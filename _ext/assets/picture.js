@@ -108,7 +108,8 @@ window.pchPicture = (() => {
   function fetchPacked(address) {
     return new Promise((resolve, reject) => {
       const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
-      script.onload = () => resolve(script.packed);
+      // A site that was published again while the page was open would mix two editions' states.
+      script.onload = () => (address.endsWith(`?v=${script.version}`) ? resolve(script.packed) : reject());
       document.head.append(script);
     });
   }

@@ -25,9 +25,10 @@ def detach_data(figure: str, file: Path, address: str) -> str:
     """
     before, data, after = _DATA.split(figure)
     file.parent.mkdir(parents=True, exist_ok=True)
-    for pack, each in zip(data.split(), (file, file.with_stem(f"{file.stem}-rest")), strict=False):
-        each.write_text(f'document.currentScript.packed = "{pack}";\n', encoding="ascii")
     version = hashlib.sha256(data.encode()).hexdigest()[:8]
+    for pack, each in zip(data.split(), (file, file.with_stem(f"{file.stem}-rest")), strict=False):
+        held = f'{{ packed: "{pack}", version: "{version}" }}'
+        each.write_text(f"Object.assign(document.currentScript, {held});\n", encoding="ascii")
     return before.replace(_OPENING, f'{_OPENING} data-src="{address}?v={version}"') + after
 
 

@@ -96,9 +96,12 @@ def test_states_with_two_sliders_moved_load_only_once_one_is_touched(browser, tw
         assert page.problems == []
 
 
-def test_a_setting_that_does_not_load_is_undone_and_can_be_tried_again(browser, two_sliders):
+@pytest.mark.parametrize("fault", ["missing", "of another edition"])
+def test_a_setting_that_does_not_load_is_undone_and_can_be_tried_again(browser, two_sliders, fault):
     rest = two_sliders.with_name("two-2-rest.js")
     away = rest.rename(rest.with_suffix(".away"))
+    if fault != "missing":
+        rest.write_text(away.read_text().replace('version: "', 'version: "0'))
     with visit(browser, two_sliders, suffix="#fig-1-1") as page:
         readout = page.locator(f"{READY} .pch-readout")
         slide(page, x=5)
@@ -106,7 +109,7 @@ def test_a_setting_that_does_not_load_is_undone_and_can_be_tried_again(browser, 
         slide(page, y=4)
         expect(readout).to_have_text(re.compile("didn't load.* 5$"))
         expect(page.locator(".pch-value")).to_have_text(["5", "1"])
-        away.rename(rest)
+        away.replace(rest)
         slide(page, y=4)
         expect(readout).to_have_text("20")
 
