@@ -24,6 +24,8 @@ from tests.benchmarks.figures import Figure
 from tests.benchmarks.pairs import DATA, PAIRS, UNSEEN, VISITS, remembered
 
 PILOT_ROWS, ENDLESS, SEARCHES = 500, 25_600, 12
+FEWEST, MOST = 25, 12_800  # The rows of the fresh samples for other questions.
+OTHER_QUESTIONS = [{"epsilon": 0.05}, {"epsilon": 0.25}, {"n": 100}, {"n": 400}]
 
 
 def plans(pair):
@@ -97,6 +99,17 @@ def trained_row(pair, results):
     return Figure(pair.name, measured, "90%", share >= 0.9)
 
 
+def other_questions(pair, results):
+    """The rule was tuned at one tolerance, and the same measurements must answer any."""
+    for question in OTHER_QUESTIONS:
+        rows = filter(None, (each.at(**question).recommended for each in results))
+        if promises := [(row.n, row.gap) for row in rows if row.n >= FEWEST]:
+            share = held(partial(gaps, pair), promises, MOST)
+            yield Figure(
+                str(question), f"{len(promises)} given; held {share:.0%}", "90%", share >= 0.9
+            )
+
+
 def learning_rows(pair, results):
     curves = [each.learning_curve for each in results]
     if limits := [each for each in curves if each.limit is not None]:
@@ -143,6 +156,7 @@ def run(words=("",)):
         if any(word in pair.name for word in words) and (DATA or callable(pair.law)):
             results = [each for each in plans(pair) if each]
             yield trained_row(pair, results)
+            yield from other_questions(pair, results)
             yield from learning_rows(pair, results)
             if pair.searched:
                 yield from every_net_rows(pair, results)
