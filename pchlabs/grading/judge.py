@@ -58,10 +58,12 @@ def mark(
         for part in parts:
             try:
                 hints.append(hint_for(session, part, expected))
-                answers += [_shown(session, part, name) for name in part.answers]
             except Stopped as stop:
                 hints.append(str(stop))
                 stops.append(f"Part {part.number}: {stop}")
+                continue
+            with contextlib.suppress(Stopped):  # These are only for the instructor to read.
+                answers += [_shown(session, part, name) for name in part.answers]
         notes = [
             doubt,
             *stops,
