@@ -14,9 +14,6 @@ from tests.book.driving import NOTEBOOKS, ROOT, source
 
 LOWEST = (ROOT / ".venv/lowest").resolve()
 WIDGET = "application/vnd.jupyter.widget-view+json"
-each_notebook = pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in NOTEBOOKS]
-)
 # Two cells added to each notebook: one notes each figure, and the other checks them all.
 FIRST_CELL = """
 import runpy
@@ -31,6 +28,11 @@ _faults |= _auditing["faults"]({page!r})
 assert not _faults, json.dumps(_faults, indent=1, ensure_ascii=False)
 print(pchlib.__file__)
 """
+
+
+def each_of(names):
+    cases = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in names]
+    return pytest.mark.parametrize("name", cases)
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +79,7 @@ def widgets(outputs):
     return sum(WIDGET in one and "image/png" in other for one, other in kinds)
 
 
-@each_notebook
+@each_of(NOTEBOOKS)
 def test_a_download_runs_and_its_live_figures_are_those_of_the_site(site, library, name, tmp_path):
     figures = source(name).count("\nExplorer(")
     page = str(site / f"{name}.html")
@@ -91,7 +93,7 @@ def test_a_download_runs_and_its_live_figures_are_those_of_the_site(site, librar
     assert widgets(outputs) == figures > 0
 
 
-@each_notebook
+@each_of([*NOTEBOOKS, "chapters/reference/calculator"])
 def test_a_download_runs_with_the_oldest_releases_that_we_allow(site, library, name, tmp_path):
     assert LOWEST.exists(), "run `make .venv/lowest-installed` first"
     notebook = nbformat.read(site / "_sources" / f"{name}.ipynb", 4)

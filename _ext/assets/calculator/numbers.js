@@ -6,7 +6,7 @@ const pchNumbers = (() => {
   const NUMBER = new RegExp(
     String.raw`^(?<sign>[+-]?)(?<digits>[.,]?\d[\d.,]*)(?:e(?<power>[+-]?\d+))?(?<unit>${Object.keys(POWERS).join("|")})$`,
   );
-  const UNREAD = "Type one number, such as 137, 0.07, 7% or 1e6.";
+  const UNREAD = "Type one number, in figures.";
 
   // The digits with a decimal point and no other mark. "1,000" is a thousand only where it stands alone.
   function pointed(digits, alone) {
