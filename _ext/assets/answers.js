@@ -9,12 +9,12 @@
     <code>6.3x10^-2</code>, <code>√(2 log 3/n)</code> or <code>\\frac{a}{b}</code>. Greek letters can be
     typed or spelt out. The box shows how it read you. Where you could mean two things, as in
     <code>1/2n</code>, it takes whichever is right.</p>
-    <p>A number is right if it is within 0.5% of the answer, or is the answer rounded to two significant
-    figures or to a whole percentage other than 0. A count must be exact, and a simulation within four
+    <p>A number is right if it is within 0.5% of the answer, or is the answer rounded as far as two significant
+    figures, or to a whole percentage other than 0. A count must be exact, and a simulation within four
     standard errors. A formula must be exact too, or within 0.5% if it has decimals.</p>
     <p>The functions are <code>sqrt</code>, <code>cbrt</code>, <code>exp</code>, <code>log</code>
     (natural), <code>|x|</code>, <code>floor</code>, <code>ceil</code>, <code>sin</code>, <code>cos</code>, <code>tan</code>,
-    <code>tanh</code> and their inverses, <code>n!</code>, <code>gamma</code>,
+    <code>tanh</code> and their inverses, <code>n!</code>, <code>n!!</code>, <code>gamma</code>,
     <code>binomial(n, k)</code>, the normal law's <code>phi</code>, <code>Phi</code> and
     <code>Phibar</code>, and Lambert's <code>W(x)</code>, whose lower branch is <code>W(x, -1)</code>.</p>`;
 
@@ -37,9 +37,12 @@
     });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      show(mark(input.value, key, parts));
-      remember(name, input.value);
-      remember(typedName, "");
+      const reply = mark(input.value, key, parts);
+      show(reply);
+      // Trying another form never undoes a right answer.
+      const isTrial = !reply.correct && saved.isRight(recall(name), { key });
+      if (!isTrial) remember(name, input.value);
+      remember(typedName, isTrial ? input.value : "");
       changed();
     });
     return () => {

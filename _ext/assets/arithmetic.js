@@ -46,6 +46,7 @@
     sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, tanh, asin, acos, atan, atanh, abs, floor, ceil,
     phi, Phibar, factorial,
     Phi: (z) => Phibar(-z),
+    factorial2: (n) => (Number.isInteger(n) ? 2 ** (n / 2) * factorial(n / 2) * (2 / Math.PI) ** (abs(n % 2) / 2) : NaN),
     gamma: (x) => factorial(x - 1),
     binomial: (n, k) => factorial(n) / factorial(k) / factorial(n - k),
     W: lambert,
@@ -123,7 +124,7 @@
     function signed() {
       if (take("+", "-")) return last === "-" ? ["-", signed()] : signed();
       let tree = atom();
-      if (take("!")) tree = ["factorial", tree];
+      if (take("!", "!!")) tree = [last === "!" ? "factorial" : "factorial2", tree];
       if (take("%")) tree = ["/", tree, "100"];
       if (!take("^")) return tree;
       return ["^", tree, tree === "e" && tokens[0] !== "(" ? unbracketed() : signed()];

@@ -1,5 +1,5 @@
 // The browser's memory of the reader's work: a text for each name.
-// "4.2" is the answer that was last checked, "4.2 (typed)" what was typed since, and "4.4 ticked" a tick.
+// "4.2" is the right answer or else the last one checked, "4.2 (typed)" what was typed since, and "4.4 ticked" a tick.
 (() => {
   "use strict";
 

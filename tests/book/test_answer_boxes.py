@@ -102,6 +102,16 @@ def test_the_page_and_check_reply_alike_to_random_text(browser, site):
     assert verdicts.count(False) > 80
 
 
+def test_a_later_try_keeps_a_right_answer_and_what_was_typed(browser, site):
+    with visit(browser, site / FIRST) as page:
+        for typed in "0.16", "a guess", "0.5":
+            answer(page, "1.1", typed)
+        expect(box(page, "1.1").locator("output")).to_have_attribute("data-correct", "false")
+        page.reload()
+        assert done(page) == ["1.1"]
+        expect(box(page, "1.1").get_by_role("textbox")).to_have_value("0.5")
+
+
 def test_answers_are_remembered_counted_and_forgotten(browser, site):
     with visit(browser, site / SECOND) as page:
         page.on("dialog", lambda dialog: dialog.accept())

@@ -31,6 +31,19 @@ RIGHT = [
     *(("B.1 before", text, "= 0.001349898.") for text in [r"\bar\Phi(3)", "1 - Φ(3)", "Φ̄(3)"]),
     *(("7.1", text, "= 38.") for text in ["floor(1000/26)", "Ceil(37.2)"]),
     ("2.1", "Four", "Read as 4."),
+    *(("7.1", text, "Read as 38.") for text in [
+        "thirty-eight", "Thirty eight", "38, and no more", "38 (the last that passes)",
+        "38 for n = 1000", "k = 38 (when γ = 0.2)", "k = at most 38", "38 dimensions",
+    ]),
+    *(("13.1 times", text, "Read as 9.") for text in [
+        "9 times larger", "9-fold", "nine-fold", "×9", "nine times as large",
+    ]),
+    *(("2.2", text, "= 20000.") for text in ["20k", "twenty thousand"]),
+    ("1.2", "0.29 of the examples", "Read as 0.29."),
+    ("13.1", "1 in 36", "= 0.02777778."),
+    ("6.3", "sqrt(q^2-1) at rho=1/q", "Read as sqrt(q^2-1)."),
+    ("2.3", "-0.5*lambertw(-2/K2,k=-1)", "Correct."),
+    ("1.2", "0.29 * 5!! * 4!!/120", "= 0.29."),
     ("3.6", "minus 2", "Read as -2."),
     ("12.2", "Sqrt[2 Log[M]/n]", "Read as sqrt(2*log(M)/n)."),
     *(("13.5", text, "Correct.") for text in ["4b^2e^-2b^2", "4b²e⁻²ᵇ²"]),
@@ -61,7 +74,8 @@ RIGHT = [
     ("11.3 large", "1.414d/epsilon", "Read as 1.414*d/epsilon."),
     *(("13.4", text, "Correct.") for text in [
         "2^d (2d)!/(d!)^2", "2^d binomial(2d, d)", "8^d Γ(d + 1/2)/(√(π) d!)", r"2^d\binom{2d}{d}",
-        r"2^d {2d \choose d}", "2ᵈ(2d)!/d!²",
+        r"2^d {2d \choose d}", "2ᵈ(2d)!/d!²", "2^d * (2d choose d)", "4^d (2d-1)!!/d!",
+        "8^d (2d-1)!!/(2d)!!",
     ]),
 ]  # fmt: skip
 WRONG = [
@@ -88,6 +102,8 @@ WRONG = [
     ("5.1", "1", "Not yet"),
     ("B.1 before", "0%", "Not yet"),
     ("13.1", "5%", "Not yet"),
+    ("13.1", "0.027", "Close"),
+    ("7.1", "40 for k = 38", "Read as 40."),
     ("13.3", "0.03465", "Not yet"),
     ("A.2", "14047", "Round up"),
     ("A.2", "14,047", "Round up"),
@@ -113,6 +129,8 @@ ADVISED = [
     ("1.2", "not 0.29", "“not”"),
     ("1.2", "0.29 squared", "“squared”"),
     ("1.2", "<b>0.29</b>", "“<”"),
+    ("13.1 times", "9 times smaller", "“smaller”"),
+    ("7.1", "38 and 39", "“and”"),
     ("7.1", "k < 38", "“k”"),
     ("1.2", "😀", "“😀”"),
     ("1.2", "constructor(1)", "“constructor”"),

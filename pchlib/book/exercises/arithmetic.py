@@ -28,6 +28,12 @@ def _factorial(x: float) -> float:
     return math.gamma(x + 1) if x > -1 else math.nan
 
 
+def _double_factorial(n: float) -> float:
+    if n != round(n):
+        return math.nan
+    return 2 ** (n / 2) * _factorial(n / 2) * (2 / math.pi) ** (n % 2 / 2)
+
+
 _OPERATIONS: dict[str, Callable[..., float]] = {
     "+": operator.add,
     "-": lambda *terms: operator.sub(*terms) if len(terms) == 2 else -terms[0],
@@ -44,6 +50,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "Phibar": lambda z: special.ndtr(-z),
     "gamma": lambda x: _factorial(x - 1),
     "factorial": _factorial,
+    "factorial2": _double_factorial,
     "binomial": lambda n, k: _factorial(n) / _factorial(k) / _factorial(n - k),
     "W": _lambert,
 }
@@ -157,8 +164,8 @@ class _Parser:
         if self.take("+", "-"):
             return ("-", self.signed()) if self.last == "-" else self.signed()
         tree = self.atom()
-        if self.take("!"):
-            tree = ("factorial", tree)
+        if self.take("!", "!!"):
+            tree = ("factorial" if self.last == "!" else "factorial2", tree)
         if self.take("%"):
             tree = ("/", tree, "100")
         if not self.take("^"):

@@ -117,6 +117,7 @@ def _number_bands(answer: Number) -> list[Band]:
         *(_around(value, 1e-6, RIGHT.message) for value in sorted(right)),
         *known,
         *(_around(_rounded(wrong), 1e-6, hint) for hint, wrong in answer.mistakes.items()),
+        Band(*([end] for end in sorted([answer.value, _rounded(answer.value)])), RIGHT.message),
         close,
     ]
 

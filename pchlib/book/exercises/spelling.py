@@ -24,7 +24,8 @@ _NICKNAMES = {"epsilon": "eps", "Lambda": "lam"}
 # Each token, and its other spellings. An exercise's own symbols come before these.
 _SPELLINGS = {
     "+": "plus", "-": "− – — ‐ minus", "*": "× · ⋅ ∙ ∗ x times cdot", "/": "÷ ⁄ ∕ div over",
-    "^": "**", "(": "[ {", ")": "] }", "|": "∣ vert lvert rvert", "!": "", "%": "percent", ",": ";",
+    "^": "**", "(": "[ {", ")": "] }", "|": "∣ vert lvert rvert", "%": "percent", ",": ";",
+    "!": "", "!!": "", "factorial2": "",
     "pi": "π PI", "e": "", "sqrt": "√", "cbrt": "∛", "root": "", "frac": "tfrac dfrac Rational",
     "exp": "", "log": "ln", "log2": "log_2", "log10": "log_10", "abs": "", "floor": "",
     "sin": "", "cos": "", "tan": "", "tanh": "", "ceil": "ceiling",
@@ -32,14 +33,28 @@ _SPELLINGS = {
     "phi": "φ varphi", "Phi": "Φ ndtr", "Phibar": "Φ̄", "gamma": "Γ", "factorial": "",
     "binomial": "binom tbinom dbinom comb C", "W": "W_0 LambertW lambertw", "W_-1": "W-1",
 }
-_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
+_COUNTING = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen
+"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _PARTS = {"half": 2, "thirds?": 3, "quarters?": 4, "fifths?": 5, "sixths?": 6, "tenths?": 10}
 _LARGE = {"hundred": 2, "thousand": 3, "million": 6}
-_UNITS = "times|(?:example|row|sample|point|weight|parameter|net|run|clump|tile|step|unit)s?|tries"
+_UNITS = (
+    "(?:example|row|sample|point|weight|parameter|dimension|input|net|run|draw|clump|tile|step|unit)s?"
+    "|times(?: (?:larger|bigger|greater|higher|more|as [a-z]+|too [a-z]+))?|tries"
+)
+_CONDITION = "at(?! most| least)|for|when|where|with|if|since|because|which"
+_ASIDE = "and|but|this|that|the|it|no|not|by|from|using"
 # fmt: on
 _WORDS = {word: token for token, words in _SPELLINGS.items() for word in (token, *words.split())}
 # A phone, or the habits of another program, may begin a word with a capital.
 WORDS = {word.capitalize(): token for word, token in _WORDS.items() if word.isascii()} | _WORDS
+
+
+def _either_case(words: str) -> list[str]:
+    return [f"(?:{word}|{word.title()})" for word in words.split()]
+
 
 _RAISED_LETTERS = "ʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻⁱⁿ"
 _RAISED = f"[⁰¹²³⁴-⁻⁽⁾{_RAISED_LETTERS}]"
@@ -65,20 +80,30 @@ AFTER_NORMALISING = [
     (r"\\sqrt ?\[([^\]]*)\]", r" root(\1)"),
     (r"frac ?([0-9])", r"frac{\1}"),
     (r"\{([^{}]*)\\choose([^{}]*)\}", r" binomial(\1;\2)"),
+    (r"\(([^()]*)choose([^()]*)\)", r" binomial(\1;\2)"),
     (r"\\(?:approx|sim|simeq|[lg]eq?)(?![a-zA-Z])", "="),
     (r"\\pm|\+/-", "±"),
     (r"[\\\s]+", " "),
     # What stands round the answer: "n = about 14048 ± 10 examples."
+    (rf"([^ =,(]),? \(?(?:{_CONDITION}) .*", r"\1"),
+    (rf"([^ =])(?:, | \()(?:{_ASIDE}) .*", r"\1"),
+    (r"([0-9%]) of (?:the|its) .*", r"\1"),
+    (r", ?k ?=", ","),  # scipy's name for Lambert's branch
     (r"^.*[=≈≃≤≥~]", ""),
     (r"^ ?(?:[Aa]bout|[Aa]pprox(?:imately|\.)?|[Rr]oughly|[Nn]early|[Aa]t (?:most|least)) ", ""),
     (r"[., ]+$", ""),
     (rf"([^A-Za-z])(?:{_UNITS})$", r"\1"),
     (r"([0-9]) ?[x×]$", r"\1"),
+    (r"^ ?[x×]([0-9])", r"\1"),
+    (r"[ -]?fold$", ""),
+    (r"^( ?[0-9][0-9.,]+)k$", r"\1 thousand"),  # But 2k is twice k.
     (r"± ?[0-9.,]+(?:e-?[0-9]+)?", ""),
     # Numbers in words.
     (r"per cent", "%"),
     (rf"\b[Aa] (?={'|'.join([*_PARTS, *_LARGE])})|^(?=half)", "1 "),
-    *((rf"\b(?:{word}|{word.title()})\b", str(n)) for n, word in enumerate(_COUNTING.split())),
+    *((rf"\b{word}\b", str(n)) for n, word in enumerate(_either_case(_COUNTING))),
+    *((rf"\b{word}[ -]([1-9])\b", rf"{n}\1") for n, word in enumerate(_either_case(_TENS), 2)),
+    *((rf"\b{word}\b", f"{n}0") for n, word in enumerate(_either_case(_TENS), 2)),
     *((rf"[ -]{word}\b", f"/{number}") for word, number in _PARTS.items()),
     *((rf" ?{word}\b", f"*10^{power}") for word, power in _LARGE.items()),
     (r"([0-9]) (?:in|out of) (?=[0-9])", r"\1/"),
