@@ -232,6 +232,7 @@ def test_rounding_never_strengthens_a_claim(page):
             "1000",
             ["1,000", "1 000", "1\u202f000", "1'000", "1_000", "1k", "10^3", "1000.0", "+1000"],
         ),
+        ("d", "137", ["137 weights", "137 parameters"]),
         (
             "d",
             "1500000",
@@ -255,6 +256,7 @@ def test_a_number_is_read_as_people_type_it(page, name, plain, spellings):
         ("d", "1e999", "The most is 10¹⁵"),
         ("d", "1 37", "one number"),
         ("d", "1,00,0", "one number"),
+        ("d", "5,00", "missing"),
         ("d", "", "one number"),
         ("d", "<img src=x>", "one number"),
         ("d", "9" * 5000, "too long"),
@@ -281,6 +283,7 @@ def test_a_reader_types_with_the_keyboard_and_shares_the_address(browser, site):
         vapnik, summary = page.locator("output[data-method=vapnik]"), page.locator(".pch-summary")
         expect(vapnik).to_have_text("201,843")
         expect(summary).to_contain_text("6,750")
+        expect(summary).to_contain_text("95% sure")
         page.get_by_label("Find the sample size").press("ArrowRight")
         for typed in "137", "10^6", "1%", "400\n":
             page.keyboard.press("Tab")

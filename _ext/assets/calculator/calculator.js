@@ -21,7 +21,7 @@
     d: [count(1e15), (value) => `${written(value)} ${value > 1 ? "weights" : "weight"}`],
     epsilon: [share(1e-9), written],
     n: [count(1e18), (value) => `${written(value)} ${value > 1 ? "examples" : "example"}`],
-    delta: [share(1e-300), (value) => `${written(value)}, so ${chance(value)}`],
+    delta: [share(1e-300), (value) => `${written(value)}, so ${value > 0.5 ? "only " : ""}${chance(value)}`],
     v: [count(1e15), (value) => `${written(value)}, for the theorems`],
   };
 
@@ -73,17 +73,18 @@
   }
 
   // The best theorem and the paper's rule, for the first promise.
-  function headline(results, { d, v, n, epsilon }, unknown) {
+  function headline(results, { d, v, n, epsilon, delta }, unknown) {
     const among = (kind) => rungs.filter((rung) => rung.parentNode === rungs[0].parentNode && rung.matches(kind));
     const value = (rung) => results[rungs.indexOf(rung)].value;
     const [proved, guessed] = [among(".pch-is-theorem:not(:has([data-method=massart]))"), among(".pch-is-heuristic")].map(
       (each) => each.filter(value).sort((one, other) => value(one) - value(other))[0]?.querySelector("output").value,
     );
     const size = `if the VC dimension is ${written(v)}`;
+    const sure = `you can be ${chance(delta)} that every net’s gap is below`;
     const theorem =
       unknown === "n"
-        ? `Every net’s gap is provably below ${written(epsilon)} with ${proved} examples, ${size}.`
-        : `With n = ${written(n)}, ${proved ? `every net’s gap is provably below ${proved}` : "no general theorem bounds every net’s gap"}, ${size}.`;
+        ? `With ${proved} examples, by the best theorem, ${sure} ${written(epsilon)}, ${size}.`
+        : `With n = ${written(n)}, ${proved ? `by the best theorem, ${sure} ${proved}` : "no general theorem bounds every net’s gap"}, ${size}.`;
     return guessed ? `${theorem} The paper’s heuristic for a perceptron with ${written(d)} weights says ${guessed}.` : theorem;
   }
 

@@ -16,6 +16,7 @@ const pchNumbers = (() => {
       throw new RangeError(`Is ${digits} meant as ${whole}${rest} or as ${Number(`${whole}.${rest}`)}? Type it that way.`);
     }
     if (grouped) return digits.replace(",", "");
+    if (/^[1-9]\d*,0+$/.test(digits)) throw new RangeError(`Is a digit of ${digits} missing, or extra?`);
     if (/^\d*[.,]?\d*$/.test(digits)) return digits.replace(",", ".");
     if (/^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(digits)) return digits.replaceAll(",", "");
     if (/^[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/.test(digits)) return digits.replaceAll(".", "").replace(",", ".");
@@ -36,6 +37,7 @@ const pchNumbers = (() => {
       .normalize("NFKC")
       .toLowerCase()
       .replaceAll("−", "-")
+      .replace(/(?:weight|parameter|example|sample|row)s?$/, "")
       .replace(/(?<=\d)[ _'’](?=\d{3}(?!\d))/g, "")
       .replace(/(?<![\d\s])\s+|\s+(?![\d\s])/g, "")
       .replace(/(?:^|[x×*·])10(?:\^|\*\*)[({]?([+-]?\d+)[)}]?/, (_, power, at) => `${at ? "" : 1}e${power}`);
