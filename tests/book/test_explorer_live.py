@@ -146,7 +146,7 @@ def test_a_slider_of_stored_values_says_so_and_has_nowhere_to_type():
     slider, note = live(parabola(x=Slider("x", [1, 2, 3]))).rows[0].children
     slider.index = 2
     assert not slider.readout and isinstance(note, ipywidgets.Label)
-    assert note.value == "3 (of 3 stored)"
+    assert note.value == "3 (a stored value)"
 
 
 @pytest.mark.slow

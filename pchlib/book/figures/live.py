@@ -119,7 +119,7 @@ def _listed_row(control: Control, request: Request) -> widgets.HBox:
         if chooser.index != shown and request(control.values[chooser.index]):
             shown = chooser.index
         chooser.index = shown
-        note.value = f"{names[shown]} (of {len(names)} stored)"
+        note.value = f"{names[shown]} (a stored value)"
 
     if isinstance(control, Choice):
         chooser = widgets.RadioButtons(**options)
