@@ -114,3 +114,9 @@ def test_the_matrices_may_depend_on_the_weight_or_a_symbol(run_with, covariance,
 def test_a_rough_covariance_is_told_why_not(run_with, capsys, covariance):
     assert not run_with(covariance)
     assert "rough" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("covariance", ["sp.exp(h**2 / 2)", "1 + h**2", "sp.exp(h)", "-sp.cos(h)"])
+def test_what_is_no_covariance_is_told_so(run_with, capsys, covariance):
+    assert not run_with(covariance)
+    assert "no covariance" in capsys.readouterr().out

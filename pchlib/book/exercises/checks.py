@@ -176,7 +176,8 @@ def is_blank(answer: Any) -> bool:
 def _agree(given: Sequence[Any], wanted: Sequence[Any], relative: float, within: float) -> bool:
     try:
         pairs = [
-            (np.asarray(a, float), np.asarray(b, float)) for a, b in zip(given, wanted, strict=True)
+            (np.asarray(a, complex), np.asarray(b, float))
+            for a, b in zip(given, wanted, strict=True)
         ]
     except (TypeError, ValueError):
         return False

@@ -5,6 +5,9 @@ from scipy import integrate, special
 
 from pchlib._arguments import Array
 from pchlib.book.exercises.checks import Formula, Function, Number
+from pchlib.book.exercises.marking import WithShorthand
+
+_A_FROM_K = {"a": lambda K: np.sqrt(1 - 1 / K)}
 
 
 def _determinant_ratio(Lambda: Array, Gamma: Array) -> float:
@@ -41,8 +44,14 @@ ANSWERS = {
             ),
         },
     ),
-    ("5.2 size", "Mean clump size at a high level"): Formula(
-        lambda b, Lambda: np.sqrt(2 * np.pi / Lambda) / b, {"b": (0.5, 4), "Lambda": (0.2, 5)}
+    ("5.2 size", "Leading term of the mean clump size"): Formula(
+        lambda b, Lambda: np.sqrt(2 * np.pi / Lambda) / b,
+        {"b": (0.5, 4), "Lambda": (0.2, 5)},
+        mistakes={
+            "That is the size at every level. Now take its leading term as b grows.": (
+                lambda b, Lambda: special.ndtr(-b) * np.exp(b**2 / 2) * 2 * np.pi / np.sqrt(Lambda)
+            )
+        },
     ),
     ("5.3", "Your function"): Function(
         lambda Lambda, Gamma: _determinant_ratio(Lambda, Gamma) ** (1 / len(Lambda)),
@@ -58,10 +67,12 @@ ANSWERS = {
             ),
         },
     ),
-    ("5.4 laplace", "Multiple of the tail by Laplace's method"): Formula(
-        lambda K: np.sqrt(K) / 2, {"K": (1, 9)}
+    ("5.4 laplace", "Multiple of the tail by Laplace's method"): WithShorthand(
+        lambda K: np.sqrt(K) / 2, {"K": (1, 9)}, shorthand=_A_FROM_K
     ),
-    ("5.4", "True multiple of the tail"): Formula(lambda K: (1 + np.sqrt(K)) / 2, {"K": (1, 9)}),
+    ("5.4", "True multiple of the tail"): WithShorthand(
+        lambda K: (1 + np.sqrt(K)) / 2, {"K": (1, 9)}, shorthand=_A_FROM_K
+    ),
     ("5.5", "Measured mean length of a clump"): Number(
         2 * np.pi * special.ndtr(-2) * np.exp(2**2 / 2),
         stderr=np.sqrt((_clump_moment(2) - _clump_moment(1) ** 2) / 4000),
