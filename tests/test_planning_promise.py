@@ -136,7 +136,8 @@ def test_a_plan_for_a_perceptron_with_random_labels_reaches_the_searched_height(
 def test_the_calibration_runs_and_its_first_pair_passes(monkeypatch):
     monkeypatch.setattr(bench_calibration, "PAIRS", [replace(pairs.PAIRS[0], searched=False)])
     figures = list(bench_calibration.run(["Line"]))
-    assert len(figures) == 4 and all(each.met in (True, None) for each in figures)
+    assert len(figures) == 4 + len(bench_calibration.OTHER_QUESTIONS)
+    assert all(each.met in (True, None) for each in figures)
 
 
 def test_a_small_gap_is_no_sign_of_a_limit_while_the_training_error_falls():

@@ -27,7 +27,9 @@ const pchWording = (() => {
     return stems.get(word);
   }
 
-  const isFiller = (word) => !lunr.stopWordFilter(new lunr.Token(word));
+  // These only frame a question, as in "where does 280 come from".
+  const ASKING = new Set(["come", "comes", "explain", "please"]);
+  const isFiller = (word) => ASKING.has(word) || !lunr.stopWordFilter(new lunr.Token(word));
 
   /** From all the book's words, a function that puts right those of a query that it never uses. */
   function speller(all) {

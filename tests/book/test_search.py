@@ -168,7 +168,11 @@ def test_a_reader_searches_from_any_page_and_lands_on_the_marked_place(browser, 
         expect(page.locator("#lemma-3")).to_have_css("outline-style", "solid")
 
         page.go_back()
-        link = hits_for(page, "double descent").locator("a[href*='12-since']").first
+        link = (
+            hits_for(page, "double descent")
+            .locator("a[href*='12-since']:not([href*='#fig'])")
+            .first
+        )
         section = link.get_attribute("href").partition("#")[2]
         link.click()
         expect(page.locator(f"#{section} > :is(h2, h3)")).to_be_in_viewport(timeout=60_000)

@@ -112,12 +112,13 @@ def _number_bands(answer: Number) -> list[Band]:
     *known, close = (Band([low], [high], text) for low, high, text in answer.verdicts())
     if isinstance(answer, Count):
         return [*known, close]
+    low, high = sorted([answer.value, _rounded(answer.value)])
     right = {_rounded(answer.value), _rounded(answer.value, 0.01)} - {0}
     return [
         *(_around(value, 1e-6, RIGHT.message) for value in sorted(right)),
         *known,
         *(_around(_rounded(wrong), 1e-6, hint) for hint, wrong in answer.mistakes.items()),
-        Band(*([end] for end in sorted([answer.value, _rounded(answer.value)])), RIGHT.message),
+        Band([low], [high], RIGHT.message),
         close,
     ]
 

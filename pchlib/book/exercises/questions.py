@@ -65,12 +65,12 @@ class Feedback:
 
 
 def check(exercise: str, answer: object) -> Feedback:
-    r"""Check an answer to an exercise: a number, a sympy expression or a function.
+    """Check an answer to an exercise: a number, a sympy expression or a function.
 
-    Any equivalent form passes, and so does text such as ``"7π/15"``, ``"3%"`` or
-    ``r"\frac{a}{b}"``. The reply says how text was read, and what precision is asked for. A common
-    slip gets a hint. Where an exercise asks for several things, a word names each further part, as
-    in ``"4.2 nets"``. The result is true if the answer is correct. It prints as a message, whatever
+    Any equivalent form passes, and so does text such as ``"7π/15"``, ``"3%"`` or TeX.
+    The reply says how text was read, and what precision is asked for. A common slip gets a hint.
+    Where an exercise asks for several things, a word names each further part, as in
+    ``"4.2 nets"``. The result is true if the answer is correct. It prints as a message, whatever
     the answer was, and wherever in a cell the call stands. See :doc:`/chapters/index`.
 
     >>> check("1.3", "(n/6s^2)^(1/3)")
