@@ -33,6 +33,13 @@ const pchStatements = new Map();
     box.style.top = `${scrollY + Math.max(GAP, y)}px`;
   }
 
+  // A box that fits on neither side would cover its link, which a second tap must reach.
+  function makeRoom(link) {
+    const { top, bottom } = link.getClientRects()[0];
+    const [needed, below] = [box.offsetHeight + 2 * GAP, document.documentElement.clientHeight - bottom];
+    if (needed > Math.max(top, below)) scrollBy({ top: Math.ceil(needed - below), behavior: "instant" });
+  }
+
   function hide() {
     clearTimeout(pause);
     current?.removeAttribute("aria-describedby");
@@ -54,6 +61,7 @@ const pchStatements = new Map();
     }
     box.hidden = false;
     link.setAttribute("aria-describedby", box.id);
+    if (tapped) makeRoom(link);
     place(link);
   }
 
